@@ -1,0 +1,138 @@
+//! Reads files and folders into one set of types and protocols.
+
+mod discover;
+mod imports;
+mod protocols;
+mod render;
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use crate::diagnostic::{Diagnostic, Report};
+use crate::link::link;
+use crate::parse::Rules;
+use crate::{Definitions, Error, Protocol, Schema, Span, Type};
+use imports::Files;
+
+/// Reads `.avsc`, `.avpr` and `.avdl` files, in any order, and links them together.
+///
+/// ```no_run
+/// let set = avro_idl::Loader::new().exclude("drafts/**").load(["schemas"])?;
+/// for definition in set.definitions().iter() {
+///     println!("{}", definition.name);
+/// }
+/// # Ok::<(), avro_idl::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Loader {
+    import_dirs: Vec<PathBuf>,
+    excludes: Vec<String>,
+}
+
+impl Loader {
+    /// A loader with no import folders and no excludes.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a folder in which to look for an IDL import that is not beside the importing file.
+    pub fn import_dir(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.import_dirs.push(folder.into());
+        self
+    }
+
+    /// Leaves out the files and folders that match a glob, such as `**/*_old.avsc`. It is matched
+    /// against the path within each input folder, and against the path with that folder in front.
+    pub fn exclude(mut self, glob: impl Into<String>) -> Self {
+        self.excludes.push(glob.into());
+        self
+    }
+
+    /// Reads these files, every schema file in or below these folders, and all that they import.
+    pub fn load(
+        &self,
+        inputs: impl IntoIterator<Item = impl AsRef<Path>>,
+    ) -> Result<SchemaSet, Error> {
+        let inputs: BTreeSet<PathBuf> =
+            inputs.into_iter().map(|path| path.as_ref().into()).collect();
+        let mut report = Report::default();
+        let found = discover::schema_files(&inputs, &self.excludes, &mut report);
+        // Maven puts the source folder on the class path, so imports may start there too.
+        let folders = inputs.iter().filter(|input| input.is_dir());
+        let roots: Vec<_> = folders.chain(&self.import_dirs).cloned().collect();
+        let mut files = Files::read(found, &roots, &mut report);
+
+        let declared = protocols::declared_types(&files.documents);
+        let definitions = link(&mut files.documents, Rules::Strict, &mut report);
+        let mut protocols = protocols::assemble(&files, &declared, &mut report);
+        let ((), report) = report.finish(())?;
+        for protocol in &mut protocols {
+            let used = protocol.messages.iter().flat_map(|message| message.types());
+            let names =
+                protocol.types.iter().chain(used).flat_map(Type::walk).filter_map(Type::name);
+            protocol.definitions = definitions.reachable_from(names);
+        }
+        let main_types =
+            files.documents.into_iter().take(files.inputs).filter_map(|file| file.main).collect();
+        let paths = inputs.into_iter().chain(roots).chain(files.paths).filter(|path| path.exists());
+        Ok(SchemaSet { definitions, protocols, main_types, paths: paths.collect(), report })
+    }
+}
+
+/// What a [`Loader`] read.
+#[derive(Debug)]
+pub struct SchemaSet {
+    definitions: Definitions,
+    protocols: Vec<Protocol>,
+    main_types: Vec<Type>,
+    paths: BTreeSet<PathBuf>,
+    report: Report,
+}
+
+impl SchemaSet {
+    /// Every named type, imported ones included.
+    pub fn definitions(&self) -> &Definitions {
+        &self.definitions
+    }
+
+    /// The protocols of the input files, with the messages that they import, sorted by name.
+    pub fn protocols(&self) -> &[Protocol] {
+        &self.protocols
+    }
+
+    /// The schema of each input that is an `.avsc` file, or IDL with a `schema` declaration.
+    pub fn schemas(&self) -> impl Iterator<Item = Schema> {
+        self.main_types.iter().map(|root| self.schema(root.clone()))
+    }
+
+    /// The schema of the type with this full name.
+    pub fn named_schema(&self, name: &str) -> Option<Schema> {
+        let name = self.definitions.get(name)?.name.clone();
+        Some(self.schema(crate::TypeKind::Named(name).into()))
+    }
+
+    fn schema(&self, root: Type) -> Schema {
+        let definitions = self.definitions.reachable_from(root.walk().filter_map(Type::name));
+        Schema { root, definitions }
+    }
+
+    /// The files that were read and the folders that were searched.
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.paths.iter().map(PathBuf::as_path)
+    }
+
+    /// What is allowed but probably a mistake, each as `file:line:column: message`.
+    pub fn warnings(&self) -> Vec<String> {
+        render::warnings(&self.report)
+    }
+
+    /// An error about a place in these files, for a tool that has rules of its own.
+    pub fn error_at(&self, span: Span, message: impl Into<String>) -> Error {
+        let errors = vec![Diagnostic::at(span, message)];
+        Error(Box::new(Report {
+            errors,
+            warnings: Vec::new(),
+            sources: self.report.sources.clone(),
+        }))
+    }
+}

@@ -1,0 +1,111 @@
+use std::fmt;
+
+use crate::diagnostic::Report;
+use crate::link::link;
+use crate::parse::{self, Rules};
+use crate::write::{self, Style};
+use crate::{Definition, Definitions, Error, Field, Name, Properties, Span, Type};
+
+/// The messages of a service, and their types. It displays as one line of JSON, in the form that
+/// Java writes.
+///
+/// ```
+/// let protocol = avro_idl::Protocol::parse(
+///     r#"{"protocol": "Clock", "messages": {"now": {"request": [], "response": "long"}}}"#,
+/// )?;
+/// assert_eq!(protocol.messages[0].response.to_string(), "long");
+/// # Ok::<(), avro_idl::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Protocol {
+    /// Its full name.
+    pub name: Name,
+    /// Its documentation.
+    pub doc: Option<String>,
+    /// Its messages, in the order written.
+    pub messages: Vec<Message>,
+    /// Every other attribute.
+    pub properties: Properties,
+    /// Where its name was written.
+    pub span: Span,
+    /// The types that it declares, in the order written.
+    pub(crate) types: Vec<Type>,
+    pub(crate) definitions: Definitions,
+}
+
+/// One call of a [`Protocol`].
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Message {
+    /// Its name.
+    pub name: String,
+    /// Its documentation.
+    pub doc: Option<String>,
+    /// Its parameters.
+    pub request: Vec<Field>,
+    /// What it returns.
+    pub response: Type,
+    /// The errors that it declares. Any message can also fail with a string.
+    pub errors: Vec<Type>,
+    /// Whether it gets no reply.
+    pub one_way: bool,
+    /// Every other attribute.
+    pub properties: Properties,
+    /// Where it was written.
+    pub span: Span,
+}
+
+impl Message {
+    /// The types of its parameters, response and errors.
+    pub fn types(&self) -> impl Iterator<Item = &Type> {
+        self.request.iter().map(|field| &field.ty).chain([&self.response]).chain(&self.errors)
+    }
+}
+
+impl Protocol {
+    /// Reads the JSON of an `.avpr` file.
+    pub fn parse(json: &str) -> Result<Self, Error> {
+        Self::from_parts_under(json, Vec::new(), Rules::Strict)
+    }
+
+    /// This protocol alone as JSON, with every type given by name.
+    pub fn to_part(&self) -> String {
+        write::protocol(self, Style::Part)
+    }
+
+    /// Joins what [`to_part`](Self::to_part) wrote with the definitions that it needs.
+    pub fn from_parts(json: &str, definitions: Vec<Definition>) -> Result<Self, Error> {
+        Self::from_parts_under(json, definitions, Rules::Lenient)
+    }
+
+    fn from_parts_under(json: &str, given: Vec<Definition>, rules: Rules) -> Result<Self, Error> {
+        let mut report = Report::of_text(json);
+        let mut documents = [parse::protocol(json, 0, &mut report)];
+        documents[0].definitions.extend(given);
+        let definitions = link(&mut documents, rules, &mut report);
+        let (protocol, _) = report.finish(documents[0].protocol.take())?;
+        Ok(Self { definitions, ..protocol.expect("a missing protocol is an error") })
+    }
+
+    /// The named types that it declares or needs.
+    pub fn definitions(&self) -> &Definitions {
+        &self.definitions
+    }
+
+    /// The message with this name.
+    pub fn message(&self, name: &str) -> Option<&Message> {
+        self.messages.iter().find(|message| message.name == name)
+    }
+
+    /// The MD5 of its JSON, by which a handshake knows it.
+    pub fn md5(&self) -> [u8; 16] {
+        md5::compute(self.to_string()).0
+    }
+}
+
+impl fmt::Display for Protocol {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&write::protocol(self, Style::Full))
+    }
+}
