@@ -12,6 +12,8 @@ impl JsonParser<'_> {
         types.retain(|ty| ty.name().is_some());
         let messages = object
             .optional("messages")
+            // Java takes `[]` for no messages.
+            .filter(|json| json.value != JsonValue::Array(Vec::new()))
             .and_then(|json| self.report.object(json, "a set of messages"));
         let messages = messages
             .into_iter()

@@ -1,0 +1,104 @@
+use std::path::{Path, PathBuf};
+use std::{env, fs, io};
+
+use avro_idl::Loader;
+
+use crate::plan::Plan;
+use crate::{Error, cargo, emit};
+
+/// Options for compiling schemas.
+///
+/// ```no_run
+/// fn main() -> Result<(), avro_build::Error> {
+///     avro_build::Config::new()
+///         .out_file("orders.rs")
+///         .import_dir("../common/idl")
+///         .exclude("drafts/**")
+///         .compile(["schemas/orders"])
+/// }
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Config {
+    loader: Loader,
+    out_file: Option<PathBuf>,
+}
+
+/// The outcome of [`Config::generate`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Generated {
+    /// The Rust source.
+    pub code: String,
+    /// What is allowed but probably a mistake, each as `file:line:column: message`.
+    pub warnings: Vec<String>,
+    /// The files that were read and the folders that were searched.
+    pub inputs: Vec<PathBuf>,
+}
+
+impl Config {
+    /// The defaults.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The file to write, in place of `avro.rs`. A relative path starts in `OUT_DIR`.
+    pub fn out_file(self, path: impl Into<PathBuf>) -> Self {
+        Self { out_file: Some(path.into()), ..self }
+    }
+
+    /// Adds a folder in which to look for an IDL import that is not beside the importing file.
+    pub fn import_dir(self, folder: impl Into<PathBuf>) -> Self {
+        Self { loader: self.loader.import_dir(folder), ..self }
+    }
+
+    /// Leaves out the files and folders that match a glob, such as `**/*_old.avsc`. It is matched
+    /// against the path within each input folder, and against the path with that folder in front.
+    pub fn exclude(self, glob: impl Into<String>) -> Self {
+        Self { loader: self.loader.exclude(glob), ..self }
+    }
+
+    /// Compiles these files and folders, writes the result if it has changed, and tells Cargo the
+    /// warnings and when to run again.
+    pub fn compile(&self, inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<(), Error> {
+        let generated = self.generate(inputs)?;
+        generated.inputs.iter().for_each(|path| cargo::rerun_if_changed(path));
+        generated.warnings.iter().for_each(|warning| cargo::warn(warning));
+        let path = self.out_path()?;
+        write_if_changed(&path, &generated.code)
+            .map_err(|error| Error::new(format_args!("cannot write {}: {error}", path.display())))
+    }
+
+    /// Compiles these files and folders, and neither writes nor prints anything.
+    pub fn generate(
+        &self,
+        inputs: impl IntoIterator<Item = impl AsRef<Path>>,
+    ) -> Result<Generated, Error> {
+        let set = self.loader.load(inputs)?;
+        let code = emit::file(&Plan::new(&set)?)?;
+        Ok(Generated {
+            code,
+            warnings: set.warnings(),
+            inputs: set.paths().map(Path::to_owned).collect(),
+        })
+    }
+
+    fn out_path(&self) -> Result<PathBuf, Error> {
+        let file = self.out_file.as_deref().unwrap_or(Path::new("avro.rs"));
+        match env::var_os("OUT_DIR") {
+            Some(folder) => Ok(Path::new(&folder).join(file)),
+            None if file.is_absolute() => Ok(file.into()),
+            None => Err(Error::new(
+                "OUT_DIR is not set: call this from build.rs, or give `out_file` an absolute path",
+            )),
+        }
+    }
+}
+
+/// An untouched file spares the crate a rebuild.
+fn write_if_changed(path: &Path, code: &str) -> io::Result<()> {
+    if fs::read(path).is_ok_and(|old| old == code.as_bytes()) {
+        return Ok(());
+    }
+    path.parent().map_or(Ok(()), fs::create_dir_all)?;
+    fs::write(path, code)
+}

@@ -1,0 +1,153 @@
+//! Defaults, as Rust expressions.
+
+use avro_idl::{DefaultValue, LogicalType};
+use proc_macro2::{Literal, TokenStream};
+use quote::{ToTokens, quote};
+
+use super::{Emitter, types};
+use crate::plan::{Field, ItemId, ItemKind, Ty};
+
+/// Whether the schema's default is what `Default` gives for the field's type.
+pub(super) fn is_rusts_own(field: &Field<'_>) -> bool {
+    match (&field.default, &field.ty) {
+        (Some(DefaultValue::Union(_, content)), _) => **content == DefaultValue::Null,
+        (None, _) | (_, Ty::Logical(_)) => false,
+        (Some(default), _) => match default {
+            DefaultValue::Null
+            | DefaultValue::Boolean(false)
+            | DefaultValue::Int(0)
+            | DefaultValue::Long(0) => true,
+            DefaultValue::Float(number) => number.to_bits() == 0,
+            DefaultValue::Double(number) => number.to_bits() == 0,
+            DefaultValue::Bytes(bytes) => bytes.is_empty(),
+            DefaultValue::String(text) => text.is_empty(),
+            DefaultValue::Array(items) => items.is_empty(),
+            DefaultValue::Map(entries) => entries.is_empty(),
+            _ => false,
+        },
+    }
+}
+
+impl Emitter<'_> {
+    pub(super) fn value(self, value: &DefaultValue, ty: &Ty) -> TokenStream {
+        match (ty, value) {
+            (Ty::Option(null, content), DefaultValue::Union(branch, value)) => {
+                let content = match (&**content, branch.cmp(&(*null as usize))) {
+                    (_, std::cmp::Ordering::Equal) => return quote!(::core::option::Option::None),
+                    (Ty::Item(id), side) if self.plan.items[*id].definition().is_none() => self
+                        .item_value(
+                            *id,
+                            &DefaultValue::Union(branch - usize::from(side.is_gt()), value.clone()),
+                        ),
+                    _ => self.value(value, content),
+                };
+                quote!(::core::option::Option::Some(#content))
+            }
+            (Ty::Vec(item), DefaultValue::Array(items)) => collection(
+                quote!(::std::vec::Vec),
+                items.iter().map(|value| self.value(value, item)),
+            ),
+            (Ty::Map(item), DefaultValue::Map(entries)) => {
+                let entries = entries.iter().map(|(key, value)| {
+                    let (key, value) = (string(key), self.value(value, item));
+                    quote!((#key, #value))
+                });
+                collection(quote!(::std::collections::HashMap), entries)
+            }
+            (Ty::Item(id), _) => self.item_value(*id, value),
+            (Ty::Boxed(id), _) => {
+                let value = self.item_value(*id, value);
+                quote!(::std::boxed::Box::new(#value))
+            }
+            (Ty::Logical(logical), _) => logical_value(*logical, value),
+            _ => primitive(value),
+        }
+    }
+
+    fn item_value(self, id: ItemId, value: &DefaultValue) -> TokenStream {
+        let (item, path) = (&self.plan.items[id], self.path(id));
+        match (&item.kind, value) {
+            (ItemKind::Record(_, fields), DefaultValue::Record(values)) => {
+                let idents = fields.iter().map(|field| &field.ident);
+                let values =
+                    fields.iter().zip(values).map(|(field, value)| self.value(value, &field.ty));
+                quote!(#path { #(#idents: #values),* })
+            }
+            (ItemKind::Enum(_, variants), DefaultValue::Enum(index)) => {
+                let variant = &variants[*index];
+                quote!(#path::#variant)
+            }
+            (ItemKind::Union(union), DefaultValue::Union(index, value)) => {
+                let variant = &union.variants[*index];
+                let (ident, value) = (&variant.ident, self.value(value, &variant.ty));
+                quote!(#path::#ident(#value))
+            }
+            _ => {
+                let bytes = primitive(value);
+                match item.is_boxed_fixed() {
+                    true => quote!(#path(::avro_runtime::__private::boxed(#bytes))),
+                    false => quote!(#path(*#bytes)),
+                }
+            }
+        }
+    }
+}
+
+fn collection(path: TokenStream, items: impl ExactSizeIterator<Item = TokenStream>) -> TokenStream {
+    if items.len() == 0 { quote!(#path::new()) } else { quote!(#path::from([#(#items),*])) }
+}
+
+fn string(text: &str) -> TokenStream {
+    if text.is_empty() {
+        quote!(::std::string::String::new())
+    } else {
+        quote!(::std::string::String::from(#text))
+    }
+}
+
+fn logical_value(logical: LogicalType, value: &DefaultValue) -> TokenStream {
+    match value {
+        DefaultValue::String(text) => quote!(::avro_runtime::__private::uuid(#text)),
+        DefaultValue::Bytes(bytes) => {
+            let bytes = Literal::byte_string(bytes);
+            match logical {
+                LogicalType::BigDecimal => quote!(::avro_runtime::__private::big_decimal(#bytes)),
+                _ => quote!(::avro_runtime::logical::Decimal::from_be_bytes(#bytes)),
+            }
+        }
+        _ => {
+            let (path, number) = (types::logical_type(logical), primitive(value));
+            quote!(#path(#number))
+        }
+    }
+}
+
+fn primitive(value: &DefaultValue) -> TokenStream {
+    match value {
+        DefaultValue::Boolean(value) => value.to_token_stream(),
+        DefaultValue::Int(number) => Literal::i32_unsuffixed(*number).to_token_stream(),
+        DefaultValue::Long(number) => Literal::i64_unsuffixed(*number).to_token_stream(),
+        DefaultValue::Float(number) => float(&format!("{number:?}"), "f32"),
+        DefaultValue::Double(number) => float(&format!("{number:?}"), "f64"),
+        DefaultValue::String(text) => string(text),
+        DefaultValue::Fixed(bytes) => Literal::byte_string(bytes).to_token_stream(),
+        DefaultValue::Bytes(bytes) if bytes.is_empty() => quote!(::std::vec::Vec::new()),
+        DefaultValue::Bytes(bytes) => {
+            let bytes = Literal::byte_string(bytes);
+            quote!(#bytes.to_vec())
+        }
+        _ => quote!(()),
+    }
+}
+
+/// Takes a number as `Debug` prints it, which is the shortest text that reads back the same.
+fn float(text: &str, ty: &str) -> TokenStream {
+    let constant = match text {
+        "NaN" => "NAN",
+        "inf" => "INFINITY",
+        "-inf" => "NEG_INFINITY",
+        _ => return text.parse().expect("a finite number is a Rust literal"),
+    };
+    let (ty, constant) = (types::word(ty), types::word(constant));
+    quote!(::core::primitive::#ty::#constant)
+}

@@ -1,0 +1,88 @@
+//! Enums and unions, as enums.
+
+use avro_idl::{Definition, DefinitionKind};
+use proc_macro2::{Ident, TokenStream};
+use quote::quote;
+
+use super::{Emitter, derives, docs, heading, lints, record, types};
+use crate::plan::{Item, Ty, Union, Variant};
+
+pub(super) fn enumeration(
+    item: &Item<'_>,
+    definition: &Definition,
+    variants: &[Ident],
+) -> TokenStream {
+    let DefinitionKind::Enum { symbols, default } = &definition.kind else {
+        return TokenStream::new();
+    };
+    let extra = ["PartialOrd", "Ord", "Default"];
+    let heading = heading(item, definition, if default.is_some() { &extra } else { &extra[..2] });
+    let allow =
+        lints::allow(&lints::of_variants(&item.ident, &variants.iter().collect::<Vec<_>>()));
+    let variants = variants.iter().zip(symbols).map(|(variant, symbol)| {
+        let docs = docs::docs(None, || format!("The symbol {}.", docs::code(symbol)));
+        let rename = types::member_attribute(Some((variant, symbol)), None);
+        let default = (default.as_ref() == Some(symbol)).then(|| quote!(#[default]));
+        quote!(#docs #rename #default #variant)
+    });
+    let ident = &item.ident;
+    quote!(#heading #[avro(symbols)] #allow pub enum #ident { #(#variants,)* })
+}
+
+impl Emitter<'_> {
+    pub(super) fn union(self, item: &Item<'_>, union: &Union) -> TokenStream {
+        let ident = &item.ident;
+        let docs = docs::docs(Some(&format!("The union that is {}.", union.place)), String::new);
+        let derives = derives(item.traits, &[]);
+        let names: Vec<_> = union.variants.iter().map(|variant| &variant.ident).collect();
+        let mut lints = lints::of_variants(ident, &names).to_vec();
+        lints.extend([
+            lints::type_complexity(item.members().into_iter()),
+            ("large_enum_variant", item.size > 208),
+        ]);
+        let allow = lints::allow(&lints);
+        let variants = union.variants.iter().map(|Variant { ident, label, ty }| {
+            let docs = docs::docs(None, || format!("The branch {}.", docs::code(label)));
+            let (attribute, ty) = (types::member_attribute(None, Some(ty)), self.ty(ty));
+            quote!(#docs #attribute #ident(#ty))
+        });
+        let mut tokens = quote!(#docs #derives #allow pub enum #ident { #(#variants,)* });
+        tokens.extend(
+            union.variants.iter().map(|variant| self.conversion(ident, variant, union.is_error)),
+        );
+        if union.is_error {
+            let body = quote!(match self { #(Self::#names(error) => ::core::fmt::Display::fmt(error, f),)* });
+            tokens.extend(record::error_impls(ident, &body));
+        }
+        tokens
+    }
+
+    /// Each branch of a union has a Rust type of its own, so these never conflict.
+    fn conversion(
+        self,
+        union: &Ident,
+        Variant { ident, ty, .. }: &Variant,
+        is_error: bool,
+    ) -> TokenStream {
+        let (content, value) = match ty {
+            Ty::Boxed(id) => (self.path(*id), quote!(::std::boxed::Box::new(value))),
+            _ => (self.ty(ty), quote!(value)),
+        };
+        let mut tokens = from(&content, &quote!(#union), &quote!(Self::#ident(#value)));
+        if is_error {
+            let wrapped = quote!(Self::Declared(#union::#ident(#value)));
+            tokens.extend(from(&content, &quote!(::avro_runtime::rpc::Error<#union>), &wrapped));
+        }
+        tokens
+    }
+}
+
+/// `From`, with a body that turns `value` into `Self`.
+pub(super) fn from(source: &TokenStream, target: &TokenStream, body: &TokenStream) -> TokenStream {
+    quote! {
+        impl ::core::convert::From<#source> for #target {
+            #[inline]
+            fn from(value: #source) -> Self { #body }
+        }
+    }
+}

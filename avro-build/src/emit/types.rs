@@ -1,0 +1,93 @@
+//! Types, and the paths that reach them. Schemas can shadow any short name, so none is used.
+
+use avro_idl::LogicalType;
+use proc_macro2::{Ident, Literal, Span, TokenStream};
+use quote::{ToTokens, quote};
+
+use super::Emitter;
+use crate::plan::{Case, ItemId, ModuleId, Ty};
+
+pub(super) fn word(name: &str) -> Ident {
+    Ident::new(name, Span::call_site())
+}
+
+impl Emitter<'_> {
+    pub(super) fn path(self, id: ItemId) -> TokenStream {
+        let item = &self.plan.items[id];
+        self.path_to(item.module, &item.ident)
+    }
+
+    pub(super) fn path_to(self, module: ModuleId, ident: &Ident) -> TokenStream {
+        if module == self.module {
+            return ident.to_token_stream();
+        }
+        let (from, to) = (&self.plan.modules[self.module].path, &self.plan.modules[module].path);
+        let shared = from.iter().zip(to).take_while(|(a, b)| a == b).count();
+        let up = from[shared..].iter().map(|_| quote!(super::));
+        let start = (shared == from.len()).then(|| quote!(self::));
+        let down = &to[shared..];
+        quote!(#start #(#up)* #(#down::)* #ident)
+    }
+
+    pub(super) fn ty(self, ty: &Ty) -> TokenStream {
+        let wrap = |outer: TokenStream, inner: &Ty| {
+            let inner = self.ty(inner);
+            quote!(#outer #inner>)
+        };
+        match ty {
+            Ty::Unit => quote!(()),
+            Ty::Scalar(name, _) => {
+                let name = word(name);
+                quote!(::core::primitive::#name)
+            }
+            Ty::String => quote!(::std::string::String),
+            Ty::Bytes => quote!(::std::vec::Vec<::core::primitive::u8>),
+            Ty::Logical(logical) => logical_type(*logical),
+            Ty::Never => quote!(::core::convert::Infallible),
+            Ty::Vec(item) => wrap(quote!(::std::vec::Vec<), item),
+            Ty::Map(value) => {
+                wrap(quote!(::std::collections::HashMap < ::std::string::String,), value)
+            }
+            Ty::Option(_, content) => wrap(quote!(::core::option::Option<), content),
+            Ty::Item(id) => self.path(*id),
+            Ty::Boxed(id) => wrap(quote!(::std::boxed::Box<), &Ty::Item(*id)),
+        }
+    }
+}
+
+pub(super) fn logical_type(logical: LogicalType) -> TokenStream {
+    if let LogicalType::Decimal { precision, scale } = logical {
+        let [precision, scale] = [precision, scale].map(Literal::u32_unsuffixed);
+        return quote!(::avro_runtime::logical::Decimal<#precision, #scale>);
+    }
+    let name = word(&Case::Camel.spell(logical.keyword()));
+    quote!(::avro_runtime::logical::#name)
+}
+
+/// The adapter that a type needs if null is not first in one of its unions.
+pub(super) fn adapter(ty: &Ty) -> Option<TokenStream> {
+    match ty {
+        Ty::Vec(item) => adapter(item).map(|item| quote!(::avro_runtime::adapter::Array<#item>)),
+        Ty::Map(value) => adapter(value).map(|value| quote!(::avro_runtime::adapter::Map<#value>)),
+        Ty::Option(null, content) => {
+            let index = Literal::u32_unsuffixed(*null);
+            match adapter(content) {
+                Some(content) => Some(quote!(::avro_runtime::adapter::NullAt<#index, #content>)),
+                None => (*null > 0).then(|| quote!(::avro_runtime::adapter::NullAt<#index>)),
+            }
+        }
+        _ => None,
+    }
+}
+
+/// The `avro` attribute of a field or variant, if it needs one.
+pub(super) fn member_attribute(
+    rename: Option<(&Ident, &str)>,
+    ty: Option<&Ty>,
+) -> Option<TokenStream> {
+    let rename = rename.filter(|(ident, name)| ident.to_string().trim_start_matches("r#") != *name);
+    let rename = rename.map(|(_, name)| quote!(rename = #name));
+    let with = ty.and_then(adapter).map(|adapter| quote!(with = #adapter));
+    let settings: Vec<_> = rename.into_iter().chain(with).collect();
+    (!settings.is_empty()).then(|| quote!(#[avro(#(#settings),*)]))
+}

@@ -1,0 +1,5 @@
+//! Compiles the shared schemas.
+
+fn main() -> Result<(), avro_build::Error> {
+    avro_build::compile(["../schemas"])
+}

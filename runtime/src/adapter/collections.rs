@@ -1,0 +1,149 @@
+use std::collections::HashMap;
+use std::hash::{BuildHasher, Hash};
+use std::marker::PhantomData;
+
+use avro_idl::{Type, TypeKind};
+
+use super::{Adapter, DecodeAs, EncodeAs, Plain};
+use crate::binary::{Fresh, Over};
+use crate::schema::{SchemaBuilder, Shape};
+use crate::{AvroSchema, Encoder, Result, Source};
+
+/// A `Vec` as an array, with each item written by `A`.
+#[derive(Debug)]
+pub struct Array<A = Plain>(PhantomData<fn() -> A>);
+
+impl<T: AvroSchema> AvroSchema for Array<T> {
+    const SHAPE: Shape = Shape::ARRAY;
+
+    fn describe(builder: &mut SchemaBuilder) -> Type {
+        TypeKind::Array(Box::new(T::describe(builder))).into()
+    }
+}
+
+impl<A: Adapter<T>, T> Adapter<Vec<T>> for Array<A> {
+    type Schema = Array<A::Schema>;
+}
+
+impl<A> Array<A> {
+    #[inline]
+    pub(crate) fn encode_slice<T>(items: &[T], out: &mut Encoder<'_>) -> Result<()>
+    where
+        A: EncodeAs<T>,
+    {
+        out.items(items.iter().enumerate(), |out, (index, item)| {
+            A::encode(item, out).map_err(|error| error.at_index(index))
+        })
+    }
+}
+
+impl<A: EncodeAs<T>, T> EncodeAs<Vec<T>> for Array<A> {
+    #[inline]
+    fn encode(items: &Vec<T>, out: &mut Encoder<'_>) -> Result<()> {
+        Self::encode_slice(items, out)
+    }
+}
+
+impl<'de, A: DecodeAs<'de, T>, T> DecodeAs<'de, Vec<T>> for Array<A> {
+    #[inline]
+    fn decode<S: Source<'de>>(source: &mut S) -> Result<Vec<T>> {
+        let how = source.begin_items();
+        let mut run = source.decoder().begin_run(size_of::<T>())?;
+        let mut items = Vec::with_capacity(run.capacity());
+        while run.count > 0 {
+            for _ in 0..run.count {
+                match source.item(how, Fresh::<A, T>::NEW) {
+                    Ok(item) => items.push(item),
+                    Err(error) => return Err(error.at_index(items.len())),
+                }
+            }
+            source.decoder().end_run(run)?;
+            run = source.decoder().begin_run(size_of::<T>())?;
+        }
+        Ok(items)
+    }
+
+    #[inline]
+    fn decode_into<S: Source<'de>>(items: &mut Vec<T>, source: &mut S) -> Result<()> {
+        let how = source.begin_items();
+        let mut length = 0;
+        loop {
+            let run = source.decoder().begin_run(size_of::<T>())?;
+            if run.count == 0 {
+                items.truncate(length);
+                return Ok(());
+            }
+            items.reserve((length + run.capacity()).saturating_sub(items.len()));
+            for _ in 0..run.count {
+                let read = match items.get_mut(length) {
+                    Some(place) => source.item(how, Over::<A, T>::new(place)),
+                    None => source.item(how, Fresh::<A, T>::NEW).map(|item| items.push(item)),
+                };
+                read.map_err(|error| error.at_index(length))?;
+                length += 1;
+            }
+            source.decoder().end_run(run)?;
+        }
+    }
+}
+
+/// A `HashMap` as a map, with each value written by `A`.
+#[derive(Debug)]
+pub struct Map<A = Plain>(PhantomData<fn() -> A>);
+
+impl<T: AvroSchema> AvroSchema for Map<T> {
+    const SHAPE: Shape = Shape::MAP;
+
+    fn describe(builder: &mut SchemaBuilder) -> Type {
+        TypeKind::Map(Box::new(T::describe(builder))).into()
+    }
+}
+
+impl<A: Adapter<T>, K: AsRef<str>, T, H> Adapter<HashMap<K, T, H>> for Map<A> {
+    type Schema = Map<A::Schema>;
+}
+
+impl<A: EncodeAs<T>, K: AsRef<str>, T, H> EncodeAs<HashMap<K, T, H>> for Map<A> {
+    #[inline]
+    fn encode(entries: &HashMap<K, T, H>, out: &mut Encoder<'_>) -> Result<()> {
+        out.items(entries.iter(), |out, (key, value)| {
+            out.output.bytes(key.as_ref().as_bytes());
+            A::encode(value, out).map_err(|error| error.at_key(key.as_ref()))
+        })
+    }
+}
+
+impl<'de, A, K, T, H> DecodeAs<'de, HashMap<K, T, H>> for Map<A>
+where
+    A: DecodeAs<'de, T>,
+    K: AsRef<str> + From<&'de str> + Eq + Hash,
+    H: BuildHasher + Default,
+{
+    #[inline]
+    fn decode<S: Source<'de>>(source: &mut S) -> Result<HashMap<K, T, H>> {
+        let mut entries = HashMap::default();
+        Self::decode_into(&mut entries, source)?;
+        Ok(entries)
+    }
+
+    fn decode_into<S: Source<'de>>(entries: &mut HashMap<K, T, H>, source: &mut S) -> Result<()> {
+        entries.clear();
+        let how = source.begin_items();
+        loop {
+            // A table is at least half full.
+            let run = source.decoder().begin_run(2 * size_of::<(K, T)>())?;
+            if run.count == 0 {
+                return Ok(());
+            }
+            entries.reserve(run.capacity());
+            for _ in 0..run.count {
+                let key = source.decoder().input.str()?;
+                source.decoder().allocate(key.len())?;
+                let value =
+                    source.item(how, Fresh::<A, T>::NEW).map_err(|error| error.at_key(key))?;
+                entries.insert(key.into(), value);
+            }
+            source.decoder().end_run(run)?;
+        }
+    }
+}

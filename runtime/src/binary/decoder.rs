@@ -1,0 +1,243 @@
+//! Reads data that has the reader's own schema, within limits.
+
+use super::{Input, RawSource, Source, Task};
+use crate::limits::Depth;
+use crate::{Error, Limits, Result};
+
+/// The direct [`Source`].
+pub struct Decoder<'de> {
+    pub(crate) input: Input<'de>,
+    pub(crate) depth: Depth,
+    pub(crate) empty_items_left: u64,
+    memory_left: usize,
+}
+
+/// A run of items in an array or map.
+#[derive(Clone, Copy)]
+pub(crate) struct Run {
+    pub(crate) count: usize,
+    /// How many bytes were left where its items start.
+    bytes_before: usize,
+    /// Its size in bytes, or [`Run::UNSTATED`].
+    stated_size: usize,
+}
+
+impl Run {
+    const UNSTATED: usize = usize::MAX;
+
+    /// How many items to make room for: no more than the input could hold.
+    #[inline]
+    pub(crate) fn capacity(&self) -> usize {
+        self.count.min(self.bytes_before)
+    }
+}
+
+impl<'de> Decoder<'de> {
+    #[inline]
+    pub(crate) fn new(bytes: &'de [u8], limits: &Limits) -> Self {
+        Self {
+            input: Input::new(bytes),
+            depth: Depth::new(limits),
+            empty_items_left: limits.empty_items,
+            memory_left: limits.record_memory,
+        }
+    }
+
+    /// Runs `read`, which must use up `bytes`.
+    #[inline]
+    pub(crate) fn whole<T>(
+        bytes: &'de [u8],
+        limits: &Limits,
+        read: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        let mut decoder = Self::new(bytes, limits);
+        let mut result = read(&mut decoder);
+        if decoder.input.remaining() != 0 && result.is_ok() {
+            result = Err(left_over(decoder.input.remaining()));
+        }
+        result
+    }
+
+    /// Accounts for memory that is about to be allocated.
+    #[inline]
+    pub(crate) fn allocate(&mut self, bytes: usize) -> Result<()> {
+        self.memory_left = self.memory_left.checked_sub(bytes).ok_or_else(out_of_memory)?;
+        Ok(())
+    }
+
+    /// Starts the next run of items, each `item_size` bytes in memory. A count of 0 is the end.
+    #[inline]
+    pub(crate) fn begin_run(&mut self, item_size: usize) -> Result<Run> {
+        let count = self.input.small_long()?;
+        let bytes_before = self.input.remaining();
+        let mut run = Run { count: count as usize, bytes_before, stated_size: Run::UNSTATED };
+        if count as u64 > bytes_before as u64 {
+            run = unusual_run(self.input.rest(), count, self.empty_items_left)?;
+            self.input.take(bytes_before - run.bytes_before)?;
+        }
+        self.allocate(run.count.saturating_mul(item_size))?;
+        Ok(run)
+    }
+
+    #[inline]
+    pub(crate) fn end_run(&mut self, run: Run) -> Result<()> {
+        let size = run.bytes_before - self.input.remaining();
+        if run.stated_size != Run::UNSTATED && run.stated_size != size {
+            return Err(wrong_run_size(run.stated_size, size));
+        }
+        if size == 0 { self.count_empty(run.count as u64) } else { Ok(()) }
+    }
+
+    /// Accounts for items that take no bytes, whose number the input's size does not bound.
+    #[inline]
+    pub(crate) fn count_empty(&mut self, items: u64) -> Result<()> {
+        self.empty_items_left =
+            self.empty_items_left.checked_sub(items).ok_or_else(too_many_empty)?;
+        Ok(())
+    }
+
+    #[inline]
+    fn index(&mut self, count: u32, what: &'static (&'static str, &'static str)) -> Result<u32> {
+        let index = self.input.small_long()?;
+        if index as u64 >= u64::from(count) {
+            return Err(bad_index(index, count, what));
+        }
+        Ok(index as u32)
+    }
+}
+
+impl<'de> Source<'de> for Decoder<'de> {}
+
+impl<'de> RawSource<'de> for Decoder<'de> {
+    type Record = ();
+    type Items = ();
+
+    #[inline]
+    fn decoder(&mut self) -> &mut Self {
+        self
+    }
+
+    #[inline]
+    fn null(&mut self) -> Result<()> {
+        Ok(())
+    }
+
+    #[inline]
+    fn boolean(&mut self) -> Result<bool> {
+        match *self.input.array()? {
+            [byte @ (0 | 1)] => Ok(byte == 1),
+            [byte] => Err(bad_boolean(byte)),
+        }
+    }
+
+    #[inline]
+    fn int(&mut self) -> Result<i32> {
+        self.input.int()
+    }
+
+    #[inline]
+    fn long(&mut self) -> Result<i64> {
+        self.input.long()
+    }
+
+    #[inline]
+    fn float(&mut self) -> Result<f32> {
+        Ok(f32::from_le_bytes(*self.input.array()?))
+    }
+
+    #[inline]
+    fn double(&mut self) -> Result<f64> {
+        Ok(f64::from_le_bytes(*self.input.array()?))
+    }
+
+    #[inline]
+    fn symbol(&mut self, count: u32) -> Result<u32> {
+        self.index(count, &("enum", "symbols"))
+    }
+
+    #[inline]
+    fn branch(&mut self, count: u32) -> Result<u32> {
+        self.index(count, &("union", "branches"))
+    }
+
+    #[inline]
+    fn begin_record(&mut self) -> Result<()> {
+        self.depth.enter()
+    }
+
+    #[inline]
+    fn field<K: Task<'de>>(&mut self, (): &mut (), task: K) -> Result<K::Output> {
+        task.run(self)
+    }
+
+    #[inline]
+    fn end_record(&mut self, (): ()) -> Result<()> {
+        self.depth.leave();
+        Ok(())
+    }
+
+    #[inline]
+    fn begin_items(&mut self) {}
+
+    #[inline]
+    fn item<K: Task<'de>>(&mut self, (): (), task: K) -> Result<K::Output> {
+        task.run(self)
+    }
+}
+
+/// A negative count, which a size follows, or more items than bytes.
+#[cold]
+#[inline(never)]
+fn unusual_run(bytes: &[u8], count: i64, empty_items_left: u64) -> Result<Run> {
+    let mut input = Input::new(bytes);
+    let mut stated_size = Run::UNSTATED;
+    if count < 0 {
+        stated_size = input.clone().bytes()?.len();
+        input.long()?;
+    }
+    let (count, bytes_before) = (count.unsigned_abs(), input.remaining());
+    match usize::try_from(count) {
+        Ok(fitting) if fitting <= bytes_before || count <= empty_items_left => {
+            Ok(Run { count: fitting, bytes_before, stated_size })
+        }
+        _ => Err(Error::over_limit(format_args!(
+            "a count of {count} items is more than the {bytes_before} bytes left, and past the limit on items that take no bytes"
+        ))),
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn left_over(bytes: usize) -> Error {
+    Error::invalid(format_args!("{bytes} bytes are left over after the value"))
+}
+
+#[cold]
+#[inline(never)]
+fn out_of_memory() -> Error {
+    Error::over_limit("the record needs more memory than the limit for one record")
+}
+
+#[cold]
+#[inline(never)]
+pub(crate) fn too_many_empty() -> Error {
+    Error::over_limit("the number of items that take no bytes is past the limit")
+}
+
+#[cold]
+#[inline(never)]
+fn wrong_run_size(stated: usize, size: usize) -> Error {
+    Error::invalid(format_args!("a run of items states {stated} bytes and has {size}"))
+}
+
+#[cold]
+#[inline(never)]
+fn bad_boolean(byte: u8) -> Error {
+    Error::invalid(format_args!("a boolean is {byte}, not 0 or 1"))
+}
+
+#[cold]
+#[inline(never)]
+fn bad_index(index: i64, count: u32, (kind, members): &(&str, &str)) -> Error {
+    Error::invalid(format_args!("{kind} index {index} is out of range for {count} {members}"))
+}

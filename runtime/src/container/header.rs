@@ -1,0 +1,155 @@
+//! What a file starts with: magic bytes, metadata and the sync marker.
+
+use std::collections::BTreeMap;
+
+use super::Codec;
+use super::inbox::{Inbox, Parsed};
+use crate::binary::Input;
+use crate::{Encode, Encoder, Error, Limits, Result, Schema};
+
+const MAGIC: &[u8; 4] = b"Obj\x01";
+const SCHEMA_KEY: &str = "avro.schema";
+const CODEC_KEY: &str = "avro.codec";
+
+/// The random bytes that follow the header and each block.
+pub(super) type SyncMarker = [u8; 16];
+
+/// A file's header.
+#[derive(Clone, Debug)]
+pub struct Header {
+    schema: Schema,
+    metadata: BTreeMap<String, Vec<u8>>,
+    pub(super) sync: SyncMarker,
+}
+
+impl Header {
+    pub(super) fn new(schema: &Schema, codec: Codec) -> Self {
+        let entries = [(SCHEMA_KEY, schema.json()), (CODEC_KEY, codec.name())];
+        let metadata = entries.into_iter().map(|(key, value)| (key.into(), value.into())).collect();
+        // A generator of its own, since a program may have seeded the thread's.
+        let seed = std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), ());
+        Self {
+            schema: schema.clone(),
+            metadata,
+            sync: fastrand::Rng::with_seed(seed).u128(..).to_le_bytes(),
+        }
+    }
+
+    /// The schema that the file was written with.
+    pub fn schema(&self) -> &Schema {
+        &self.schema
+    }
+
+    /// How its blocks are compressed. An unknown codec is an error.
+    pub fn codec(&self) -> Result<Codec> {
+        self.metadata
+            .get(CODEC_KEY)
+            .map_or(Ok(Codec::Null), |name| String::from_utf8_lossy(name).parse())
+    }
+
+    /// Every entry, `avro.schema` and `avro.codec` among them.
+    pub fn metadata(&self) -> &BTreeMap<String, Vec<u8>> {
+        &self.metadata
+    }
+
+    pub(super) fn write(&self, out: &mut Vec<u8>) -> Result<()> {
+        Encoder::append(out, &Limits::new(), |out| {
+            out.output.raw(MAGIC);
+            out.items(self.metadata.iter(), |out, (key, value)| {
+                key.encode(out).and_then(|()| value.encode(out))
+            })?;
+            out.output.raw(&self.sync);
+            Ok(())
+        })
+    }
+}
+
+/// Reads a header a piece at a time, as its bytes arrive.
+pub(super) struct HeaderParser<'a> {
+    metadata: BTreeMap<String, Vec<u8>>,
+    entries_left: u64,
+    /// What the entries so far take in memory.
+    size: usize,
+    limits: &'a Limits,
+    /// A schema that the file probably has, which then needs no parsing.
+    likely: Option<&'a Schema>,
+}
+
+impl<'a> HeaderParser<'a> {
+    pub(super) fn new(limits: &'a Limits, likely: Option<&'a Schema>) -> Self {
+        Self { metadata: BTreeMap::new(), entries_left: 0, size: 0, limits, likely }
+    }
+
+    pub(super) fn parse(&mut self, inbox: &mut Inbox) -> Parsed<Header> {
+        if inbox.offset == 0 {
+            match inbox.unread().first_chunk() {
+                Some(MAGIC) => inbox.consume(MAGIC.len()),
+                None if !inbox.is_closed => return Ok(None),
+                None if inbox.unread().is_empty() => {
+                    return Err(Error::truncated("this is not an Avro file: it is empty"));
+                }
+                _ => {
+                    return Err(Error::invalid(
+                        "this is not an Avro file: it does not start with `Obj` and byte 1",
+                    ));
+                }
+            }
+        }
+        loop {
+            let mut input = Input::new(inbox.unread());
+            let piece = self.piece(&mut input).map_err(|error| match error {
+                _ if error.is_truncated() => Error::truncated("the file ends inside its header"),
+                _ => Error::invalid(format_args!("the header is damaged: {error}")),
+            });
+            let (piece, used) =
+                (inbox.unless_more(piece)?, inbox.unread().len() - input.remaining());
+            let waiting = if piece.is_none() { inbox.unread().len() } else { 0 };
+            if self.size.saturating_add(waiting) > self.limits.block_bytes {
+                let limit = self.limits.block_bytes;
+                return Err(Error::over_limit(format_args!(
+                    "the header is larger than the limit of {limit} bytes"
+                )));
+            }
+            let Some(sync) = piece else { return Ok(None) };
+            inbox.consume(used);
+            if let Some(sync) = sync {
+                return self.finish(sync).map(Some);
+            }
+        }
+    }
+
+    /// Reads an entry, a count, or the end. If the bytes run out, nothing has changed.
+    fn piece(&mut self, input: &mut Input<'_>) -> Result<Option<SyncMarker>> {
+        if self.entries_left > 0 {
+            let (key, value) = (input.bytes()?, input.bytes()?);
+            self.size += key.len() + value.len() + 2 * size_of::<(String, Vec<u8>)>();
+            self.metadata.insert(String::from_utf8_lossy(key).into_owned(), value.into());
+            self.entries_left -= 1;
+            return Ok(None);
+        }
+        let count = input.long()?;
+        match count {
+            0 => return input.array().copied().map(Some),
+            ..0 => _ = input.long()?,
+            _ => {}
+        }
+        self.entries_left = count.unsigned_abs();
+        Ok(None)
+    }
+
+    fn finish(&mut self, sync: SyncMarker) -> Result<Header> {
+        let json = self
+            .metadata
+            .get(SCHEMA_KEY)
+            .ok_or_else(|| Error::invalid("the header has no avro.schema"))?;
+        let schema = match self.likely {
+            Some(likely) if likely.json().as_bytes() == json => likely.clone(),
+            _ => avro_idl::Schema::parse_lenient(&String::from_utf8_lossy(json))
+                .map_err(|error| {
+                    Error::invalid(format_args!("the header's schema is invalid: {error}"))
+                })?
+                .into(),
+        };
+        Ok(Header { schema, metadata: std::mem::take(&mut self.metadata), sync })
+    }
+}

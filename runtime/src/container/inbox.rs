@@ -1,0 +1,88 @@
+//! Bytes that have been read and not yet used. Parsers look here and never do I/O themselves.
+
+use std::io::{self, Read};
+
+use crate::Result;
+
+const FIRST_SIZE: usize = 8 << 10;
+const USUAL_SIZE: usize = 256 << 10;
+
+#[derive(Default)]
+pub(super) struct Inbox {
+    buffer: Vec<u8>,
+    start: usize,
+    end: usize,
+    /// Where in the file the unread bytes start.
+    pub(super) offset: u64,
+    /// Whether the file has no more.
+    pub(super) is_closed: bool,
+    /// Whether the last read took all the room that it was given.
+    was_filled: bool,
+}
+
+/// What a parser made of the inbox: `None` asks for more bytes.
+pub(super) type Parsed<T> = Result<Option<T>>;
+
+impl Inbox {
+    #[inline]
+    pub(super) fn unread(&self) -> &[u8] {
+        &self.buffer[self.start..self.end]
+    }
+
+    pub(super) fn consume(&mut self, length: usize) {
+        self.start += length;
+        self.offset += length as u64;
+    }
+
+    /// Turns "the data ends here" into a request for more, while there may be more.
+    pub(super) fn unless_more<T>(&self, parsed: Result<T>) -> Parsed<T> {
+        match parsed {
+            Err(error) if error.is_truncated() && !self.is_closed => Ok(None),
+            other => other.map(Some),
+        }
+    }
+
+    /// Room to read into. It grows with the bytes that have come, never with a stated size.
+    pub(super) fn room(&mut self) -> &mut [u8] {
+        if self.start > 0 {
+            self.buffer.copy_within(self.start..self.end, 0);
+            (self.start, self.end) = (0, self.end - self.start);
+        }
+        let size = self.buffer.len();
+        if self.end == size || (self.was_filled && size < USUAL_SIZE) {
+            let more = if size < USUAL_SIZE { size.max(FIRST_SIZE) } else { size / 4 };
+            self.buffer.reserve_exact(more);
+            self.buffer.resize(size + more, 0);
+        }
+        &mut self.buffer[self.end..]
+    }
+
+    pub(super) fn received(&mut self, length: usize) {
+        self.end += length;
+        self.is_closed = length == 0;
+        self.was_filled = self.end == self.buffer.len();
+    }
+
+    pub(super) fn read_from(&mut self, source: &mut impl Read) -> Result<()> {
+        match source.read(self.room()) {
+            Ok(length) => self.received(length),
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+            Err(error) => return Err(error.into()),
+        }
+        Ok(())
+    }
+
+    /// Reads from `source` until `parse` has enough.
+    pub(super) fn drive<T>(
+        &mut self,
+        source: &mut impl Read,
+        mut parse: impl FnMut(&mut Self) -> Parsed<T>,
+    ) -> Result<T> {
+        loop {
+            match parse(self)? {
+                Some(parsed) => return Ok(parsed),
+                None => self.read_from(source)?,
+            }
+        }
+    }
+}

@@ -1,0 +1,215 @@
+//! The schema, encoding and decoding of the standard library's types.
+
+use std::collections::HashMap;
+use std::convert::Infallible;
+use std::hash::{BuildHasher, Hash};
+
+use avro_idl::{Type, TypeKind};
+
+use crate::adapter::{Array, DecodeAs, EncodeAs, Map, NullAt, Plain};
+use crate::schema::{SchemaBuilder, Shape};
+use crate::{AvroSchema, Decode, Encode, Encoder, Result, Source};
+
+macro_rules! primitive {
+    ($($rust:ty: $kind:ident, $shape:ident, |$value:pat_param, $out:pat_param| $write:expr;)*) => {$(
+        impl AvroSchema for $rust {
+            const SHAPE: Shape = Shape::$shape;
+
+            fn describe(_: &mut SchemaBuilder) -> Type {
+                TypeKind::$kind.into()
+            }
+        }
+
+        impl Encode for $rust {
+            #[inline]
+            fn encode(&self, $out: &mut Encoder<'_>) -> Result<()> {
+                let $value = self;
+                $write;
+                Ok(())
+            }
+        }
+    )*};
+}
+
+primitive! {
+    (): Null, NULL, |_, _| {};
+    bool: Boolean, BOOLEAN, |value, out| out.output.raw(&[u8::from(*value)]);
+    i32: Int, INT, |value, out| out.output.int(*value);
+    i64: Long, LONG, |value, out| out.output.long(*value);
+    f32: Float, FLOAT, |value, out| out.output.raw(&value.to_le_bytes());
+    f64: Double, DOUBLE, |value, out| out.output.raw(&value.to_le_bytes());
+    [u8]: Bytes, BYTES, |value, out| out.output.bytes(value);
+    Vec<u8>: Bytes, BYTES, |value, out| out.output.bytes(value);
+    str: String, STRING, |value, out| out.output.bytes(value.as_bytes());
+    String: String, STRING, |value, out| out.output.bytes(value.as_bytes());
+}
+
+macro_rules! decode_scalar {
+    ($($rust:ty: $method:ident),*) => {$(
+        impl<'de> Decode<'de> for $rust {
+            #[inline]
+            fn decode<S: Source<'de>>(source: &mut S) -> Result<Self> {
+                source.$method()
+            }
+        }
+    )*};
+}
+
+decode_scalar!((): null, bool: boolean, i32: int, i64: long, f32: float, f64: double);
+
+macro_rules! decode_slice {
+    ($($borrowed:ty => $owned:ty: $method:ident),*) => {$(
+        impl<'de: 'a, 'a> Decode<'de> for &'a $borrowed {
+            #[inline]
+            fn decode<S: Source<'de>>(source: &mut S) -> Result<Self> {
+                source.decoder().input.$method()
+            }
+        }
+
+        impl<'de> Decode<'de> for $owned {
+            #[inline]
+            fn decode<S: Source<'de>>(source: &mut S) -> Result<Self> {
+                let value = <&$borrowed>::decode(source)?;
+                source.decoder().allocate(value.len())?;
+                Ok(value.to_owned())
+            }
+
+            #[inline]
+            fn decode_into<S: Source<'de>>(&mut self, source: &mut S) -> Result<()> {
+                let value = <&$borrowed>::decode(source)?;
+                source.decoder().allocate(value.len())?;
+                value.clone_into(self);
+                Ok(())
+            }
+        }
+    )*};
+}
+
+decode_slice!([u8] => Vec<u8>: bytes, str => String: str);
+
+/// Gives a generic type the schema of another.
+macro_rules! schema_of {
+    ($(<$($parameter:ident),*> $rust:ty where [$($bounds:tt)*] => $schema:ty;)*) => {$(
+        impl<$($parameter),*> AvroSchema for $rust where $($bounds)* {
+            const SHAPE: Shape = <$schema>::SHAPE;
+
+            fn describe(builder: &mut SchemaBuilder) -> Type {
+                <$schema>::describe(builder)
+            }
+        }
+    )*};
+}
+
+schema_of! {
+    <T> &T where [T: AvroSchema + ?Sized] => T;
+    <T> Box<T> where [T: AvroSchema + ?Sized] => T;
+    <T> [T] where [T: AvroSchema] => Array<T>;
+    <T> Vec<T> where [T: AvroSchema] => Array<T>;
+    <T> Option<T> where [T: AvroSchema] => NullAt<0, T>;
+    <K, T, H> HashMap<K, T, H> where [K: AsRef<str>, T: AvroSchema] => Map<T>;
+}
+
+macro_rules! encode_pointer {
+    ($($pointer:ty),*) => {$(
+        impl<T: Encode + ?Sized> Encode for $pointer {
+            #[inline]
+            fn encode(&self, out: &mut Encoder<'_>) -> Result<()> {
+                T::encode(self, out)
+            }
+
+            #[inline]
+            fn encode_branch(&self, out: &mut Encoder<'_>, gap: u32) -> Result<()> {
+                T::encode_branch(self, out, gap)
+            }
+        }
+    )*};
+}
+
+encode_pointer!(&T, Box<T>);
+
+impl<'de, T: Decode<'de>> Decode<'de> for Box<T> {
+    #[inline]
+    fn decode<S: Source<'de>>(source: &mut S) -> Result<Self> {
+        source.decoder().allocate(size_of::<T>())?;
+        T::decode(source).map(Box::new)
+    }
+
+    #[inline]
+    fn decode_into<S: Source<'de>>(&mut self, source: &mut S) -> Result<()> {
+        source.decoder().allocate(size_of::<T>())?;
+        T::decode_into(self, source)
+    }
+
+    #[inline]
+    fn decode_branch<S: Source<'de>>(source: &mut S, branch: u32) -> Result<Self> {
+        source.decoder().allocate(size_of::<T>())?;
+        T::decode_branch(source, branch).map(Box::new)
+    }
+
+    #[inline]
+    fn decode_branch_into<S: Source<'de>>(&mut self, source: &mut S, branch: u32) -> Result<()> {
+        source.decoder().allocate(size_of::<T>())?;
+        T::decode_branch_into(self, source, branch)
+    }
+}
+
+impl<T: Encode> Encode for [T] {
+    #[inline]
+    fn encode(&self, out: &mut Encoder<'_>) -> Result<()> {
+        Array::<Plain>::encode_slice(self, out)
+    }
+}
+
+/// Gives a generic type the encoding and decoding of an adapter.
+macro_rules! coded_by {
+    ($(<$($extra:ident),*> $rust:ty where [$($key:tt)*] [$($bounds:tt)*] => $adapter:ty;)*) => {$(
+        impl<T: Encode, $($extra),*> Encode for $rust where $($key)* {
+            #[inline]
+            fn encode(&self, out: &mut Encoder<'_>) -> Result<()> {
+                <$adapter as EncodeAs<Self>>::encode(self, out)
+            }
+        }
+
+        impl<'de, T: Decode<'de>, $($extra),*> Decode<'de> for $rust where $($bounds)* {
+            #[inline]
+            fn decode<S: Source<'de>>(source: &mut S) -> Result<Self> {
+                <$adapter as DecodeAs<Self>>::decode(source)
+            }
+
+            #[inline]
+            fn decode_into<S: Source<'de>>(&mut self, source: &mut S) -> Result<()> {
+                <$adapter as DecodeAs<Self>>::decode_into(self, source)
+            }
+        }
+    )*};
+}
+
+coded_by! {
+    <> Vec<T> where [] [] => Array<Plain>;
+    <> Option<T> where [] [] => NullAt<0, Plain>;
+    <K, H> HashMap<K, T, H>
+        where [K: AsRef<str>] [K: AsRef<str> + From<&'de str> + Eq + Hash, H: BuildHasher + Default]
+        => Map<Plain>;
+}
+
+/// The union with no branches.
+impl AvroSchema for Infallible {
+    const SHAPE: Shape = Shape::union(&[]);
+
+    fn describe(builder: &mut SchemaBuilder) -> Type {
+        builder.union(&[])
+    }
+}
+
+impl Encode for Infallible {
+    fn encode(&self, _: &mut Encoder<'_>) -> Result<()> {
+        match *self {}
+    }
+}
+
+impl<'de> Decode<'de> for Infallible {
+    fn decode<S: Source<'de>>(source: &mut S) -> Result<Self> {
+        source.branch(0)?;
+        Err(crate::__private::no_such_index())
+    }
+}

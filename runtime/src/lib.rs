@@ -1,0 +1,48 @@
+//! Apache Avro for Rust: what generated and derived types run on.
+//!
+//! ```
+//! use avro_runtime::AvroSchema;
+//!
+//! #[derive(AvroSchema, Debug, PartialEq)]
+//! #[avro(namespace = "com.example")]
+//! struct Click {
+//!     id: i64,
+//!     page: String,
+//!     referrer: Option<String>,
+//! }
+//!
+//! let click = Click { id: 7, page: "/".into(), referrer: None };
+//! let bytes = avro_runtime::to_vec(&click)?;
+//! assert_eq!(bytes, [14, 2, b'/', 0]);
+//! assert_eq!(avro_runtime::from_slice::<Click>(&bytes)?, click);
+//! assert_eq!(Click::schema().name(), Some("com.example.Click"));
+//! # Ok::<(), avro_runtime::Error>(())
+//! ```
+//!
+//! The `avro-build` crate generates such types from `.avsc`, `.avpr` and `.avdl` files. Files are
+//! in [`container`], and calls to generated services in [`rpc`].
+
+pub mod adapter;
+mod binary;
+pub mod container;
+mod error;
+mod impls;
+pub mod json;
+mod limits;
+pub mod logical;
+pub mod rpc;
+mod schema;
+mod traits;
+
+#[doc(hidden)]
+#[path = "private.rs"]
+pub mod __private;
+
+pub use avro_derive::AvroSchema;
+/// The schema model behind [`Schema::model`].
+pub use avro_idl as idl;
+pub use binary::{Encoder, Source, encode_into, from_slice, to_vec};
+pub use error::{Error, Result};
+pub use limits::Limits;
+pub use schema::Schema;
+pub use traits::{AvroSchema, Decode, DecodeOwned, Encode};

@@ -1,0 +1,130 @@
+//! What generated code calls. None of it is public API.
+#![allow(missing_docs)]
+
+pub use avro_idl::Type;
+
+use crate::adapter::{DecodeAs, EncodeAs};
+pub use crate::binary::{Decoder, RawSource, Task};
+use crate::binary::{Fresh, Over};
+pub use crate::logical::defaults::*;
+pub use crate::rpc::call::{Call, Reply, request, send};
+pub use crate::schema::{Describe, FieldPart, Part, SchemaBuilder, Shape};
+use crate::{Encoder, Error, Result, Source};
+
+pub type SchemaCell = std::sync::OnceLock<crate::Schema>;
+
+pub fn schema_once(cell: &'static SchemaCell, describe: Describe) -> &'static crate::Schema {
+    cell.get_or_init(|| SchemaBuilder::build(describe))
+}
+
+/// The `gap` of a union that is written with no branch added.
+pub const NO_GAP: u32 = u32::MAX;
+
+#[inline]
+pub fn begin_record(out: &mut Encoder<'_>) -> Result<()> {
+    out.depth.enter()
+}
+
+#[inline]
+pub fn end_record(out: &mut Encoder<'_>) -> Result<()> {
+    out.depth.leave();
+    Ok(())
+}
+
+#[inline]
+pub fn encode_field<A: EncodeAs<T>, T>(out: &mut Encoder<'_>, value: &T, name: &str) -> Result<()> {
+    match A::encode(value, out) {
+        Ok(()) => Ok(()),
+        Err(error) => Err(error.in_field(name)),
+    }
+}
+
+#[inline]
+pub fn decode_field<'de, A: DecodeAs<'de, T>, T, S: Source<'de>>(
+    source: &mut S,
+    record: &mut S::Record,
+    name: &str,
+) -> Result<T> {
+    match source.field(record, Fresh::<A, T>::NEW) {
+        Ok(value) => Ok(value),
+        Err(error) => Err(error.in_field(name)),
+    }
+}
+
+#[inline]
+pub fn decode_field_into<'de, A: DecodeAs<'de, T>, T, S: Source<'de>>(
+    source: &mut S,
+    record: &mut S::Record,
+    place: &mut T,
+    name: &str,
+) -> Result<()> {
+    match source.field(record, Over::<A, T>::new(place)) {
+        Ok(()) => Ok(()),
+        Err(error) => Err(error.in_field(name)),
+    }
+}
+
+#[inline]
+pub fn encode_symbol(out: &mut Encoder<'_>, index: usize) -> Result<()> {
+    out.output.count(index);
+    Ok(())
+}
+
+#[inline]
+pub fn encode_variant<A: EncodeAs<T>, T>(
+    out: &mut Encoder<'_>,
+    branch: u32,
+    gap: u32,
+    value: &T,
+) -> Result<()> {
+    out.branch(branch, gap);
+    A::encode(value, out)
+}
+
+#[inline]
+pub fn encode_fixed(out: &mut Encoder<'_>, bytes: &[u8]) -> Result<()> {
+    out.output.raw(bytes);
+    Ok(())
+}
+
+/// The content of a fixed: an array, which is boxed if it is too large for the stack.
+pub trait FixedBytes: Sized {
+    const SIZE: usize;
+
+    fn decode<'de, S: Source<'de>>(source: &mut S) -> Result<Self>;
+}
+
+impl<const N: usize> FixedBytes for [u8; N] {
+    const SIZE: usize = N;
+
+    #[inline]
+    fn decode<'de, S: Source<'de>>(source: &mut S) -> Result<Self> {
+        source.decoder().input.array().copied()
+    }
+}
+
+impl<const N: usize> FixedBytes for Box<[u8; N]> {
+    const SIZE: usize = N;
+
+    fn decode<'de, S: Source<'de>>(source: &mut S) -> Result<Self> {
+        let bytes = source.decoder().input.array::<N>()?;
+        source.decoder().allocate(N)?;
+        Ok(boxed(bytes))
+    }
+}
+
+/// Copies an array to the heap without putting it on the stack.
+pub fn boxed<const N: usize>(bytes: &[u8; N]) -> Box<[u8; N]> {
+    Box::<[u8]>::from(&bytes[..]).try_into().expect("the length is N")
+}
+
+/// For the last arm of a match on an index that the source has already checked.
+#[cold]
+pub fn no_such_index() -> Error {
+    Error::invalid("an index is out of range")
+}
+
+#[cold]
+pub fn no_such_symbol(text: &str, name: &str) -> Error {
+    Error::invalid(format_args!("{text:?} is not a symbol of {name}"))
+}

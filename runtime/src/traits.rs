@@ -1,0 +1,80 @@
+//! The three traits behind `#[derive(AvroSchema)]`.
+
+use avro_idl::Type;
+
+use crate::schema::{SchemaBuilder, Shape};
+use crate::{Encoder, Result, Schema, Source};
+
+/// A type that has an Avro schema. Derive it, which also gives [`Encode`] and [`Decode`].
+///
+/// ```
+/// use avro_runtime::AvroSchema;
+///
+/// assert_eq!(<Vec<Option<i64>>>::schema().to_string(), r#"{"type":"array","items":["null","long"]}"#);
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` has no Avro schema",
+    note = "derive `AvroSchema` for it, or give the field an adapter with `#[avro(with = ...)]`"
+)]
+pub trait AvroSchema {
+    #[doc(hidden)]
+    const SHAPE: Shape;
+
+    #[doc(hidden)]
+    fn describe(builder: &mut SchemaBuilder) -> Type;
+
+    /// The schema, which is put together on first use.
+    ///
+    /// # Panics
+    /// If two different Rust types within this one have the same Avro name.
+    fn schema() -> &'static Schema {
+        SchemaBuilder::cached(Self::describe)
+    }
+}
+
+/// A type that can be written as Avro binary. [`to_vec`](crate::to_vec) does that.
+pub trait Encode: AvroSchema {
+    /// Writes this value.
+    fn encode(&self, out: &mut Encoder<'_>) -> Result<()>;
+
+    /// Writes this value with its branch index, in a union that has one more branch at `gap`.
+    #[doc(hidden)]
+    #[inline]
+    fn encode_branch(&self, out: &mut Encoder<'_>, gap: u32) -> Result<()> {
+        out.branch(0, gap);
+        self.encode(out)
+    }
+}
+
+/// A type that can be read from Avro binary, and may borrow from it.
+/// [`from_slice`](crate::from_slice) does that.
+pub trait Decode<'de>: AvroSchema + Sized {
+    /// Reads a value.
+    fn decode<S: Source<'de>>(source: &mut S) -> Result<Self>;
+
+    /// Reads over this value, reusing its allocations. After an error it holds a mixture of the
+    /// old and the new.
+    #[inline]
+    fn decode_into<S: Source<'de>>(&mut self, source: &mut S) -> Result<()> {
+        *self = Self::decode(source)?;
+        Ok(())
+    }
+
+    /// Reads a value whose branch index, among this type's own branches, is already read.
+    #[doc(hidden)]
+    #[inline]
+    fn decode_branch<S: Source<'de>>(source: &mut S, _branch: u32) -> Result<Self> {
+        Self::decode(source)
+    }
+
+    #[doc(hidden)]
+    #[inline]
+    fn decode_branch_into<S: Source<'de>>(&mut self, source: &mut S, _branch: u32) -> Result<()> {
+        self.decode_into(source)
+    }
+}
+
+/// A type that can be decoded without borrowing from its input.
+pub trait DecodeOwned: for<'de> Decode<'de> {}
+
+impl<T: for<'de> Decode<'de>> DecodeOwned for T {}
