@@ -57,35 +57,44 @@ macro_rules! decode_scalar {
 
 decode_scalar!((): null, bool: boolean, i32: int, i64: long, f32: float, f64: double);
 
-macro_rules! decode_slice {
-    ($($borrowed:ty => $owned:ty: $method:ident),*) => {$(
-        impl<'de: 'a, 'a> Decode<'de> for &'a $borrowed {
-            #[inline]
-            fn decode<S: Source<'de>>(source: &mut S) -> Result<Self> {
-                source.decoder().input.$method()
-            }
-        }
-
-        impl<'de> Decode<'de> for $owned {
-            #[inline]
-            fn decode<S: Source<'de>>(source: &mut S) -> Result<Self> {
-                let value = <&$borrowed>::decode(source)?;
-                source.decoder().allocate(value.len())?;
-                Ok(value.to_owned())
-            }
-
-            #[inline]
-            fn decode_into<S: Source<'de>>(&mut self, source: &mut S) -> Result<()> {
-                let value = <&$borrowed>::decode(source)?;
-                source.decoder().allocate(value.len())?;
-                value.clone_into(self);
-                Ok(())
-            }
-        }
-    )*};
+impl<'de: 'a, 'a> Decode<'de> for &'a [u8] {
+    #[inline]
+    fn decode<S: Source<'de>>(source: &mut S) -> Result<Self> {
+        source.decoder().input.bytes()
+    }
 }
 
-decode_slice!([u8] => Vec<u8>: bytes, str => String: str);
+impl<'de> Decode<'de> for Vec<u8> {
+    #[inline]
+    fn decode<S: Source<'de>>(source: &mut S) -> Result<Self> {
+        source.decoder().bytes_to_copy().map(<[u8]>::to_vec)
+    }
+
+    #[inline]
+    fn decode_into<S: Source<'de>>(&mut self, source: &mut S) -> Result<()> {
+        source.decoder().bytes_to_copy().map(|bytes| bytes.clone_into(self))
+    }
+}
+
+impl<'de: 'a, 'a> Decode<'de> for &'a str {
+    #[inline]
+    fn decode<S: Source<'de>>(source: &mut S) -> Result<Self> {
+        source.decoder().input.str()
+    }
+}
+
+impl<'de> Decode<'de> for String {
+    #[inline]
+    fn decode<S: Source<'de>>(source: &mut S) -> Result<Self> {
+        Ok(source.decoder().text_to_copy()?.to_owned())
+    }
+
+    #[inline]
+    fn decode_into<S: Source<'de>>(&mut self, source: &mut S) -> Result<()> {
+        source.decoder().text_to_copy()?.replace(self);
+        Ok(())
+    }
+}
 
 /// Gives a generic type the schema of another.
 macro_rules! schema_of {

@@ -1,5 +1,6 @@
 //! Reads data that has the reader's own schema, within limits.
 
+use super::cursor::Text;
 use super::{Input, RawSource, Source, Task};
 use crate::limits::Depth;
 use crate::{Error, Limits, Result};
@@ -63,6 +64,22 @@ impl<'de> Decoder<'de> {
     pub(crate) fn allocate(&mut self, bytes: usize) -> Result<()> {
         self.memory_left = self.memory_left.checked_sub(bytes).ok_or_else(out_of_memory)?;
         Ok(())
+    }
+
+    /// Reads bytes, and accounts for a copy of them.
+    #[inline]
+    pub(crate) fn bytes_to_copy(&mut self) -> Result<&'de [u8]> {
+        let bytes = self.input.bytes()?;
+        self.allocate(bytes.len())?;
+        Ok(bytes)
+    }
+
+    /// Reads a string, and accounts for a copy of it.
+    #[inline]
+    pub(crate) fn text_to_copy(&mut self) -> Result<Text<'de>> {
+        let text = self.input.text()?;
+        self.allocate(text.len())?;
+        Ok(text)
     }
 
     /// Starts the next run of items, each `item_size` bytes in memory. A count of 0 is the end.

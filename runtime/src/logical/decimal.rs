@@ -107,15 +107,8 @@ impl<const PRECISION: u32, const SCALE: u32> Encode for Decimal<PRECISION, SCALE
 impl<'de, const PRECISION: u32, const SCALE: u32> Decode<'de> for Decimal<PRECISION, SCALE> {
     #[inline]
     fn decode<S: Source<'de>>(source: &mut S) -> Result<Self> {
-        counted_bytes(source).map(Self::from_be_bytes)
+        source.decoder().bytes_to_copy().map(Self::from_be_bytes)
     }
-}
-
-#[inline]
-fn counted_bytes<'de, S: Source<'de>>(source: &mut S) -> Result<&'de [u8]> {
-    let bytes = <&[u8]>::decode(source)?;
-    source.decoder().allocate(bytes.len())?;
-    Ok(bytes)
 }
 
 /// A decimal that carries its own scale. As in Java, `1.0` and `1.00` are not equal.
@@ -214,6 +207,6 @@ impl Encode for BigDecimal {
 
 impl<'de> Decode<'de> for BigDecimal {
     fn decode<S: Source<'de>>(source: &mut S) -> Result<Self> {
-        Self::from_wire(counted_bytes(source)?)
+        Self::from_wire(source.decoder().bytes_to_copy()?)
     }
 }

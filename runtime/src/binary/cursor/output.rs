@@ -1,0 +1,151 @@
+//! Writes numbers and slices.
+
+use std::ptr;
+
+use super::TOP_BITS;
+
+/// Writes into a vector's spare capacity. The vector's length changes only in `commit`.
+///
+/// `position` and `end` point into the vector's allocation, `end` at its end, and every byte
+/// before `position` is initialised.
+pub(crate) struct Output<'a> {
+    position: *mut u8,
+    end: *mut u8,
+    vector: &'a mut Vec<u8>,
+}
+
+impl<'a> Output<'a> {
+    #[inline]
+    pub(crate) fn new(vector: &'a mut Vec<u8>) -> Self {
+        let (position, end) = bounds(vector, vector.len());
+        Self { position, end, vector }
+    }
+
+    /// The length that `commit` would give the vector.
+    #[inline]
+    pub(crate) fn len(&self) -> usize {
+        self.position.addr() - self.vector.as_ptr().addr()
+    }
+
+    #[inline]
+    pub(crate) fn commit(self) {
+        // SAFETY: every byte before `position` is initialised and within the capacity.
+        unsafe { self.vector.set_len(self.len()) }
+    }
+
+    #[inline]
+    fn reserve(&mut self, more: usize) {
+        if self.end.addr() - self.position.addr() < more {
+            // SAFETY: every byte before `position` is initialised and within the capacity.
+            (self.position, self.end) = unsafe { grow(self.vector, self.position, more) };
+        }
+    }
+
+    /// Stores all of `bytes`, and moves past the first `length`.
+    ///
+    /// # Safety
+    /// There is room for `bytes`, and `length` is at most their number.
+    #[inline]
+    unsafe fn put(&mut self, bytes: &[u8], length: usize) {
+        // SAFETY: the caller made room, and `bytes` cannot lie in the vector that we borrow.
+        unsafe {
+            ptr::copy_nonoverlapping(bytes.as_ptr(), self.position, bytes.len());
+            self.position = self.position.add(length);
+        }
+    }
+
+    #[inline]
+    pub(crate) fn raw(&mut self, bytes: &[u8]) {
+        self.reserve(bytes.len());
+        // SAFETY: just reserved.
+        unsafe { self.put(bytes, bytes.len()) }
+    }
+
+    /// # Safety
+    /// There is room for ten bytes.
+    #[inline]
+    unsafe fn put_varint(&mut self, zigzag: u64) {
+        if zigzag < 1 << 56 {
+            let (more, marks) = VARINT_SHAPES[(zigzag | 1).ilog2() as usize];
+            // SAFETY: the caller made room, and `more` is at most 7 below 2^56.
+            unsafe { self.put(&(spread(zigzag) | marks).to_le_bytes(), more + 1) }
+        } else {
+            let top = (zigzag >> 63) as u8;
+            // SAFETY: the caller made room for these eight bytes and two.
+            unsafe {
+                self.put(&(spread(zigzag & ((1 << 56) - 1)) | TOP_BITS).to_le_bytes(), 8);
+                self.put(&[(zigzag >> 56) as u8, top], 1 + usize::from(top));
+            }
+        }
+    }
+
+    #[inline]
+    pub(crate) fn long(&mut self, value: i64) {
+        self.reserve(10);
+        // SAFETY: just reserved.
+        unsafe { self.put_varint((value << 1 ^ value >> 63) as u64) }
+    }
+
+    #[inline]
+    pub(crate) fn int(&mut self, value: i32) {
+        self.reserve(10);
+        // SAFETY: just reserved.
+        unsafe { self.put_varint(u64::from((value << 1 ^ value >> 31) as u32)) }
+    }
+
+    /// A long that is usually from 0 to 63: a count or an index.
+    #[inline]
+    pub(crate) fn count(&mut self, count: usize) {
+        if count < 64 { self.raw(&[(count as u8) << 1]) } else { self.long(count as i64) }
+    }
+
+    /// A length, and then the bytes.
+    #[inline]
+    pub(crate) fn bytes(&mut self, bytes: &[u8]) {
+        self.reserve(10 + bytes.len());
+        // SAFETY: just reserved. A slice's length is below 2^63, so doubling it loses no bit.
+        unsafe {
+            self.put_varint((bytes.len() as u64) << 1);
+            self.put(bytes, bytes.len());
+        }
+    }
+}
+
+/// By the position of a value's highest bit: how many bytes follow the first, and the top bits
+/// that announce them.
+static VARINT_SHAPES: [(usize, u64); 56] = {
+    let mut shapes = [(0, 0); 56];
+    let mut bit = 0;
+    while bit < 56 {
+        shapes[bit] = (bit / 7, TOP_BITS & ((1 << (bit / 7 * 8)) - 1));
+        bit += 1;
+    }
+    shapes
+};
+
+#[inline]
+fn bounds(vector: &mut Vec<u8>, length: usize) -> (*mut u8, *mut u8) {
+    let start = vector.as_mut_ptr();
+    (start.wrapping_add(length), start.wrapping_add(vector.capacity()))
+}
+
+/// # Safety
+/// `position` is in the vector's allocation, and every byte before it is initialised.
+#[cold]
+#[inline(never)]
+unsafe fn grow(vector: &mut Vec<u8>, position: *mut u8, more: usize) -> (*mut u8, *mut u8) {
+    let (committed, written) = (vector.len(), position.addr() - vector.as_ptr().addr());
+    // SAFETY: the caller's promise. The longer length makes `reserve` keep the new bytes.
+    unsafe { vector.set_len(written) };
+    vector.reserve(more);
+    vector.truncate(committed);
+    bounds(vector, written)
+}
+
+/// Spreads 56 bits over the low seven bits of each byte.
+#[inline]
+fn spread(bits: u64) -> u64 {
+    let word = bits + (bits & 0x00ff_ffff_f000_0000) * 15;
+    let word = word + (word & 0x0fff_c000_0fff_c000) * 3;
+    word + (word & 0x3f80_3f80_3f80_3f80)
+}
