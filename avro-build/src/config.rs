@@ -74,10 +74,10 @@ impl Config {
         inputs: impl IntoIterator<Item = impl AsRef<Path>>,
     ) -> Result<Generated, Error> {
         let set = self.loader.load(inputs)?;
-        let code = emit::file(&Plan::new(&set)?)?;
+        let plan = Plan::new(&set)?;
         Ok(Generated {
-            code,
-            warnings: set.warnings(),
+            code: emit::file(&plan)?,
+            warnings: set.warnings().into_iter().chain(plan.warning()).collect(),
             inputs: set.paths().map(Path::to_owned).collect(),
         })
     }

@@ -1,6 +1,6 @@
-//! Refuses nesting that rustc would give up on, while the schema's line can still be named.
+//! Nesting that is more than rustc takes.
 
-use avro_idl::{SchemaSet, Type};
+use avro_idl::SchemaSet;
 
 use super::graph::components;
 use super::layout::edges;
@@ -8,12 +8,10 @@ use super::{Item, Ty};
 use crate::Error;
 
 const MAX_NAMESPACE_SEGMENTS: usize = 64;
-/// Of arrays, maps and unions within one field.
-const MAX_UNNAMED_NESTING: usize = 32;
-/// Of types that hold each other, however many files they are spread over.
-const MAX_CHAIN: usize = 100000;
+/// The default of rustc's `recursion_limit`, less a margin for the user's own types.
+const USUAL_RECURSION_LIMIT: usize = 120;
 
-pub(super) fn check_source(set: &SchemaSet) -> Result<(), Error> {
+pub(super) fn check_namespaces(set: &SchemaSet) -> Result<(), Error> {
     let names = set.definitions().iter().map(|one| (&one.name, one.span));
     for (name, span) in names.chain(set.protocols().iter().map(|one| (&one.name, one.span))) {
         if name.namespace().split('.').count() > MAX_NAMESPACE_SEGMENTS {
@@ -21,38 +19,20 @@ pub(super) fn check_source(set: &SchemaSet) -> Result<(), Error> {
             return Err(set.error_at(span, message).into());
         }
     }
-    let fields = set.definitions().iter().flat_map(|one| one.fields()).map(|field| &field.ty);
-    let messages = set.protocols().iter().flat_map(|protocol| &protocol.messages);
-    match fields
-        .chain(messages.flat_map(|message| message.types()))
-        .find(|ty| nesting(ty) > MAX_UNNAMED_NESTING)
-    {
-        Some(ty) => {
-            let message = format!(
-                "arrays, maps and unions are nested more than {MAX_UNNAMED_NESTING} levels deep"
-            );
-            Err(set.error_at(ty.span, message).into())
-        }
-        None => Ok(()),
-    }
+    Ok(())
 }
 
-fn nesting(ty: &Type) -> usize {
-    ty.children().iter().map(|child| 1 + nesting(child)).max().unwrap_or(0)
-}
-
-pub(super) fn check_chains(items: &[Item<'_>], set: &SchemaSet) -> Result<(), Error> {
+/// Only the crate's root can raise rustc's limit, so the user is told before rustc gives up.
+pub(super) fn long_chain_warning(items: &[Item<'_>]) -> Option<String> {
     let edges = edges(items, Ty::item);
     let mut chains = vec![0; items.len()];
     for component in components(&edges) {
         let below = component.iter().flat_map(|&id| &edges[id]).map(|&target| chains[target]).max();
-        let chain = 1 + below.unwrap_or(0);
-        if chain > MAX_CHAIN {
-            let message =
-                format!("this type holds types that are nested more than {MAX_CHAIN} levels deep");
-            return Err(set.error_at(items[component[0]].span, message).into());
-        }
-        component.iter().for_each(|&id| chains[id] = chain);
+        component.iter().for_each(|&id| chains[id] = component.len() + below.unwrap_or(0));
     }
-    Ok(())
+    let (item, chain) = items.iter().zip(chains).max_by_key(|(_, chain)| *chain)?;
+    (chain > USUAL_RECURSION_LIMIT).then(|| {
+        let (name, limit) = (&item.ident, (8 * chain).next_power_of_two());
+        format!("`{name}` holds types up to {chain} levels deep; the crate may need #![recursion_limit = \"{limit}\"]")
+    })
 }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use avro_idl::{
-    Definition, DefinitionKind, Definitions, LogicalType, Name, SchemaSet, Span, Type, TypeKind,
+    Definition, DefinitionKind, Definitions, LogicalType, Name, SchemaSet, Type, TypeKind,
 };
 use proc_macro2::Ident;
 
@@ -100,12 +100,12 @@ impl<'a> Lowering<'a> {
                     ItemKind::Fixed(definition, *size)
                 }
             };
-            self.add(module, ident, kind, definition.span);
+            self.add(module, ident, kind);
         }
     }
 
-    fn add(&mut self, module: ModuleId, ident: Ident, kind: ItemKind<'a>, span: Span) -> ItemId {
-        self.items.push(Item { module, ident, kind, span, traits: Traits::ALL, size: 0 });
+    fn add(&mut self, module: ModuleId, ident: Ident, kind: ItemKind<'a>) -> ItemId {
+        self.items.push(Item { module, ident, kind, traits: Traits::ALL, size: 0 });
         self.items.len() - 1
     }
 
@@ -186,7 +186,9 @@ impl<'a> Lowering<'a> {
         place: &dyn Fn() -> Place,
         is_error: bool,
     ) -> Ty {
-        let Some(first) = branches.first() else { return Ty::Never };
+        if branches.is_empty() {
+            return Ty::Never;
+        }
         let Place { module, stem, description } = place();
         let ident = self.modules.scopes[module].claim(&stem, Case::Camel);
         let variants =
@@ -199,7 +201,7 @@ impl<'a> Lowering<'a> {
                 Variant { ident, label, ty: self.ty(branch, place) }
             });
         let union = Union { place: description, variants: variants.collect(), is_error };
-        let id = self.add(module, ident, ItemKind::Union(union), first.span);
+        let id = self.add(module, ident, ItemKind::Union(union));
         self.modules.list[module].items.push(id);
         Ty::Item(id)
     }

@@ -8,7 +8,7 @@ mod modules;
 mod service;
 mod spelling;
 
-use avro_idl::{DefaultValue, Definition, LogicalType, Message, Protocol, SchemaSet, Span};
+use avro_idl::{DefaultValue, Definition, LogicalType, Message, Protocol, SchemaSet};
 use proc_macro2::Ident;
 
 use crate::Error;
@@ -30,11 +30,14 @@ pub(crate) struct Plan<'a> {
 
 impl<'a> Plan<'a> {
     pub(crate) fn new(set: &'a SchemaSet) -> Result<Self, Error> {
-        limits::check_source(set)?;
+        limits::check_namespaces(set)?;
         let mut plan = lower::lower(set);
         layout::settle(&mut plan.items);
-        limits::check_chains(&plan.items, set)?;
         Ok(plan)
+    }
+
+    pub(crate) fn warning(&self) -> Option<String> {
+        limits::long_chain_warning(&self.items)
     }
 }
 
@@ -53,7 +56,6 @@ pub(crate) struct Item<'a> {
     pub(crate) module: ModuleId,
     pub(crate) ident: Ident,
     pub(crate) kind: ItemKind<'a>,
-    pub(crate) span: Span,
     pub(crate) traits: Traits,
     /// At least its size in memory.
     pub(crate) size: usize,

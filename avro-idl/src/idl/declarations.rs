@@ -212,7 +212,7 @@ impl Parser<'_> {
         let mut fields = Vec::new();
         self.body(|parser| {
             let doc = parser.doc()?;
-            let ty = parser.annotated_type(namespace, 1)?;
+            let ty = parser.annotated_type(namespace, 0)?;
             loop {
                 fields.push(parser.variable(ty.clone(), doc.clone())?);
                 if !parser.scanner.eat(b',')? {

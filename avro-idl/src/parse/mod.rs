@@ -12,8 +12,8 @@ use crate::{Definition, DefinitionKind, Json, Protocol, Span, Type};
 pub(crate) use attributes::Attributes;
 use schema::JsonParser;
 
-/// How deeply records, arrays, maps and unions may nest in one text.
-pub(crate) const MAX_TYPE_NESTING: usize = 256;
+/// How deeply arrays, maps and unions may nest within one field.
+pub(crate) const MAX_TYPE_NESTING: usize = 64;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Rules {
@@ -89,5 +89,8 @@ fn document(
 }
 
 pub(crate) fn too_deep(span: Span) -> Diagnostic {
-    Diagnostic::at(span, format!("types are nested more than {MAX_TYPE_NESTING} levels deep"))
+    Diagnostic::at(
+        span,
+        format!("arrays, maps and unions are nested more than {MAX_TYPE_NESTING} levels deep"),
+    )
 }

@@ -34,7 +34,7 @@ impl JsonParser<'_> {
         let span = Span { end: json.span.start + 1, ..json.span };
         let mut object = self.report.object(json, "a message")?;
         let request = object.required("request", self.report)?;
-        let request = self.fields(request, namespace, 0)?;
+        let request = self.fields(request, namespace)?;
         let one_way = match object.optional("one-way") {
             None => false,
             Some(Json { value: JsonValue::Bool(one_way), .. }) => one_way,

@@ -63,7 +63,7 @@ impl<'a> JsonParser<'a> {
     fn object(&mut self, mut object: Attributes, namespace: &str, depth: usize) -> Option<Type> {
         let (keyword, keyword_span) = self.keyword(&mut object)?;
         match keyword.as_str() {
-            "record" | "error" | "enum" | "fixed" => self.named(&keyword, object, namespace, depth),
+            "record" | "error" | "enum" | "fixed" => self.named(&keyword, object, namespace),
             "array" | "map" => self.collection(keyword == "array", object, namespace, depth),
             _ => Some(self.annotated(&keyword, keyword_span, object, namespace)),
         }
@@ -104,20 +104,14 @@ impl<'a> JsonParser<'a> {
         Some(Type { kind, properties: object.rest, span: object.span })
     }
 
-    fn named(
-        &mut self,
-        keyword: &str,
-        mut object: Attributes,
-        enclosing: &str,
-        depth: usize,
-    ) -> Option<Type> {
+    fn named(&mut self, keyword: &str, mut object: Attributes, enclosing: &str) -> Option<Type> {
         let (name, span) = self.declare(keyword, &mut object, enclosing)?;
         let kind = match keyword {
             "enum" => self.enumeration(&mut object)?,
             "fixed" => self.fixed(&mut object)?,
             _ => {
                 let list = object.required("fields", self.report)?;
-                let fields = self.fields(list, name.namespace(), depth + 1)?;
+                let fields = self.fields(list, name.namespace())?;
                 DefinitionKind::Record { fields, is_error: keyword == "error" }
             }
         };
@@ -176,17 +170,12 @@ impl<'a> JsonParser<'a> {
         Some(DefinitionKind::Fixed { size: self.report.count(&size, "a size in bytes")? })
     }
 
-    pub(super) fn fields(
-        &mut self,
-        json: Json,
-        namespace: &str,
-        depth: usize,
-    ) -> Option<Vec<Field>> {
+    pub(super) fn fields(&mut self, json: Json, namespace: &str) -> Option<Vec<Field>> {
         let mut fields = Vec::new();
         for json in self.report.list(json, "a list of fields")? {
             let Some(mut object) = self.report.object(json, "a field") else { continue };
             let Some(ty) = object.required("type", self.report) else { continue };
-            let Some(ty) = self.ty(ty, namespace, depth) else { continue };
+            let Some(ty) = self.ty(ty, namespace, 0) else { continue };
             self.add_field(&mut fields, ty, object);
         }
         Some(fields)

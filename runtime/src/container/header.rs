@@ -23,16 +23,13 @@ pub struct Header {
 }
 
 impl Header {
-    pub(super) fn new(schema: &Schema, codec: Codec) -> Self {
-        let entries = [(SCHEMA_KEY, schema.json()), (CODEC_KEY, codec.name())];
+    pub(super) fn new(schema: &Schema, codec: Codec) -> Result<Self> {
+        let entries = [(SCHEMA_KEY, schema.readable_json()?), (CODEC_KEY, codec.name())];
         let metadata = entries.into_iter().map(|(key, value)| (key.into(), value.into())).collect();
         // A generator of its own, since a program may have seeded the thread's.
         let seed = std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), ());
-        Self {
-            schema: schema.clone(),
-            metadata,
-            sync: fastrand::Rng::with_seed(seed).u128(..).to_le_bytes(),
-        }
+        let sync = fastrand::Rng::with_seed(seed).u128(..).to_le_bytes();
+        Ok(Self { schema: schema.clone(), metadata, sync })
     }
 
     /// The schema that the file was written with.

@@ -43,7 +43,7 @@ impl WriteOptions {
 
     /// Writes to `sink`, which needs no buffering.
     pub fn writer<T: Encode, W: Write>(&self, sink: W) -> Result<Writer<T, W>> {
-        let packer = Packer::new(&Header::new(T::schema(), self.codec), self.limits)?;
+        let packer = Packer::new(&Header::new(T::schema(), self.codec)?, self.limits)?;
         Ok(Writer { sink: Some(sink), packer, path: None, replacement: None, records: PhantomData })
     }
 }

@@ -28,6 +28,7 @@ pub struct Schema(Arc<Shared>);
 struct Shared {
     model: avro_idl::Schema,
     json: OnceLock<String>,
+    reread_error: OnceLock<Option<avro_idl::Error>>,
     fingerprint: OnceLock<u64>,
     layout: OnceLock<Layout>,
 }
@@ -72,6 +73,17 @@ impl Schema {
         self.0.json.get_or_init(|| self.model().to_string())
     }
 
+    /// Its JSON, if a reader can parse that. Types that name each other can nest without limit.
+    pub(crate) fn readable_json(&self) -> Result<&str> {
+        match self.0.reread_error.get_or_init(|| avro_idl::Schema::parse_lenient(self.json()).err())
+        {
+            None => Ok(self.json()),
+            Some(error) => {
+                Err(Error::over_limit(format_args!("no reader could parse this schema: {error}")))
+            }
+        }
+    }
+
     pub(crate) fn layout(&self) -> &Layout {
         self.0.layout.get_or_init(|| Layout::new(self.model()))
     }
@@ -79,8 +91,8 @@ impl Schema {
 
 impl From<avro_idl::Schema> for Schema {
     fn from(model: avro_idl::Schema) -> Self {
-        let (json, fingerprint, layout) = Default::default();
-        Self(Arc::new(Shared { model, json, fingerprint, layout }))
+        let (json, reread_error, fingerprint, layout) = Default::default();
+        Self(Arc::new(Shared { model, json, reread_error, fingerprint, layout }))
     }
 }
 
