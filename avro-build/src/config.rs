@@ -1,5 +1,5 @@
 use std::path::{Path, PathBuf};
-use std::{env, fs, io};
+use std::{env, fs, io, panic, thread};
 
 use avro_idl::Loader;
 
@@ -73,6 +73,20 @@ impl Config {
         &self,
         inputs: impl IntoIterator<Item = impl AsRef<Path>>,
     ) -> Result<Generated, Error> {
+        // Unoptimised, as in a build script, the Rust parser needs a lot of stack for each level.
+        const STACK_SIZE: usize = 64 << 20;
+        let inputs: Vec<PathBuf> = inputs.into_iter().map(|path| path.as_ref().into()).collect();
+        thread::scope(|scope| {
+            let worker = thread::Builder::new()
+                .stack_size(STACK_SIZE)
+                .spawn_scoped(scope, || self.generate_here(&inputs));
+            let worker = worker
+                .map_err(|error| Error::new(format_args!("cannot start a thread: {error}")))?;
+            worker.join().unwrap_or_else(|panic| panic::resume_unwind(panic))
+        })
+    }
+
+    fn generate_here(&self, inputs: &[PathBuf]) -> Result<Generated, Error> {
         let set = self.loader.load(inputs)?;
         let plan = Plan::new(&set)?;
         Ok(Generated {

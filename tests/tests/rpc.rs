@@ -1,0 +1,137 @@
+//! Generated clients and servers, through real encoding.
+
+use std::sync::mpsc::{Sender, channel};
+
+use avro_runtime::rpc::{Error, Service};
+use avro_tests::assert_mentions;
+use avro_tests::edu::harvard::avro::twitter::*;
+use avro_tests::library::{self, *};
+use pollster::block_on;
+
+struct Librarian(Sender<Book>);
+
+impl Desk for Librarian {
+    async fn r#type(
+        &self,
+        book: Book,
+        count: i32,
+    ) -> Result<Option<DeskTypeResponse>, Error<DeskTypeError>> {
+        match count {
+            0 => Ok(None),
+            1 => Ok(Some(book.into())),
+            2 => Err(OnLoan::new(14).into()),
+            3 => Err(library::Error::new(None))?,
+            4 => Err(Error::Transport(avro_runtime::Error::invalid("the password is wrong"))),
+            _ => Err(Error::system("too many")),
+        }
+    }
+
+    async fn find_book_2(&self) -> Result<Vec<Book>, Error> {
+        Ok(vec![Book::new("all".into())])
+    }
+
+    async fn find_book(&self, key: DeskFindBookKey) -> Result<Option<Book>, Error> {
+        Ok(match key {
+            DeskFindBookKey::Long(_) => None,
+            DeskFindBookKey::String(title) => Some(Book { title }),
+        })
+    }
+
+    async fn drop(&self, book: Book) {
+        self.0.send(book).unwrap();
+    }
+
+    async fn new(&self) -> Result<(), Error> {
+        Ok(())
+    }
+
+    async fn len(&self, _: S, request: i32) -> Result<i32, Error> {
+        Ok(request + 1)
+    }
+}
+
+fn desk() -> DeskClient {
+    DeskClient::new_2(DeskServer::new(Librarian(channel().0)))
+}
+
+fn book() -> Book {
+    Book::new("Emma".into())
+}
+
+#[test]
+fn responses_come_back() {
+    let desk = desk();
+    assert_eq!(block_on(desk.r#type(book(), 0)).unwrap(), None);
+    assert_eq!(block_on(desk.r#type(book(), 1)).unwrap(), Some(DeskTypeResponse::Book(book())));
+    assert_eq!(block_on(desk.find_book(String::from("Emma").into())).unwrap(), Some(book()));
+    assert_eq!(block_on(desk.find_book_2()).unwrap()[0].title, "all");
+    assert_eq!(block_on(desk.len(S {}, 1)).unwrap(), 2);
+}
+
+#[test]
+fn errors_keep_their_types() {
+    let failure = |count| block_on(desk().r#type(book(), count)).unwrap_err();
+    assert_eq!(failure(2).declared(), Some(&DeskTypeError::OnLoan(OnLoan { days: 14 })));
+    assert_eq!(
+        failure(3).declared(),
+        Some(&DeskTypeError::Error(library::Error { message: None }))
+    );
+    assert!(matches!(failure(4), Error::System(text) if !text.contains("password")));
+    assert!(matches!(failure(5), Error::System(text) if text == "too many"));
+}
+
+#[test]
+fn a_one_way_message_arrives_and_has_no_reply() {
+    let (sender, received) = channel();
+    let server = DeskServer::new(Librarian(sender));
+    assert_eq!(block_on(server.respond(b"\0\x08drop\x02A")), None);
+    block_on(DeskClient::new_2(server).drop(book())).unwrap();
+    assert_eq!(received.try_iter().map(|book| book.title).collect::<Vec<_>>(), ["A", "Emma"]);
+}
+
+#[test]
+fn calls_can_move_to_other_threads() {
+    let desk = desk();
+    let call = async move { desk.len(S {}, 41).await };
+    assert_eq!(std::thread::spawn(|| block_on(call)).join().unwrap().unwrap(), 42);
+}
+
+struct Picky;
+
+impl TwitterService for Picky {
+    async fn send_tweet(&self, tweet: TweetRecord) -> Result<(), Error<SendError>> {
+        if tweet.tweet_id == 0 { Ok(()) } else { Err(SendError::new("declared".into()).into()) }
+    }
+}
+
+#[test]
+fn replies_have_javas_bytes() {
+    let reply =
+        |request: &[u8]| block_on(TwitterServiceServer::new(Picky).respond(request)).unwrap();
+    assert_eq!(reply(b"\0\x12sendTweet\0\0\0\0"), [0, 0]);
+    assert_eq!(reply(b"\x02\x02k\x02v\0\x12sendTweet\x02\0\0\0"), b"\0\x01\x02\x10declared");
+    assert_eq!(
+        block_on(DeskServer::new(Librarian(channel().0)).respond(b"\0\x12find_book\0\0")).unwrap(),
+        [0, 0, 2]
+    );
+    for (request, cause) in [
+        (&b"\0\x08ping"[..], "no message ping"),
+        (b"\0\x12sendTweet\0", "tweet.text"),
+        (b"", "ends"),
+    ] {
+        assert_eq!(reply(request)[..3], [0, 1, 0]);
+        assert_mentions(String::from_utf8_lossy(&reply(request)), &[cause]);
+    }
+}
+
+#[test]
+fn the_protocol_has_javas_hash() {
+    let hash = u128::from_be_bytes(TwitterServiceClient::protocol().md5());
+    assert_eq!(hash, 0x23d4cc331052914bb19cb420f4b10101, "{}", TwitterServiceClient::protocol());
+}
+
+#[test]
+fn a_server_of_another_protocol_is_refused() {
+    let client = DeskClient::new_2(TwitterServiceServer::new(Picky));
+    assert!(matches!(block_on(client.new()), Err(Error::Transport(error)) if error.is_mismatch()));
+}
