@@ -1,3 +1,12 @@
 //! The types and services of the `schemas` folder, for the programs in `src/bin`.
 
 include!(concat!(env!("OUT_DIR"), "/avro.rs"));
+
+/// Runs the code in the README and the manual as doctests.
+#[cfg(doctest)]
+#[doc = include_str!("../../README.md")]
+#[doc = include_str!("../../docs/compiling.md")]
+#[doc = include_str!("../../docs/derive.md")]
+#[doc = include_str!("../../docs/files.md")]
+#[doc = include_str!("../../docs/services.md")]
+pub struct Manual;

@@ -1,6 +1,7 @@
 //! Prints a table of ratios against other Rust libraries. An argument picks the rows that contain it.
 
 mod alone;
+mod compiler;
 mod data;
 mod datums;
 mod files;
@@ -43,6 +44,7 @@ fn main() -> ExitCode {
     alone::json(table, &tweets);
     alone::json(table, &orders);
     alone::calls(table, &tweets.records);
+    compiler::generation(table);
 
     if table.missed.is_empty() {
         return ExitCode::SUCCESS;
