@@ -21,6 +21,7 @@ use crate::{Error, cargo, emit};
 pub struct Config {
     loader: Loader,
     out_file: Option<PathBuf>,
+    views: bool,
 }
 
 /// The outcome of [`Config::generate`].
@@ -57,6 +58,12 @@ impl Config {
         Self { loader: self.loader.exclude(glob), ..self }
     }
 
+    /// Also generates a `NameRef<'a>` for each record and union, which borrows its strings and
+    /// bytes from the encoded data and so decodes faster. Off by default.
+    pub fn views(self, views: bool) -> Self {
+        Self { views, ..self }
+    }
+
     /// Compiles these files and folders, writes the result if it has changed, and tells Cargo the
     /// warnings and when to run again.
     pub fn compile(&self, inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<(), Error> {
@@ -88,7 +95,7 @@ impl Config {
 
     fn generate_here(&self, inputs: &[PathBuf]) -> Result<Generated, Error> {
         let set = self.loader.load(inputs)?;
-        let plan = Plan::new(&set)?;
+        let plan = Plan::new(&set, self.views)?;
         Ok(Generated {
             code: emit::file(&plan)?,
             warnings: set.warnings().into_iter().chain(plan.warning()).collect(),

@@ -10,6 +10,8 @@ pub(crate) struct TypeAttributes {
     pub(crate) namespace: Option<LitStr>,
     /// The type's own part of the schema that it was generated from.
     pub(crate) definition: Option<LitStr>,
+    /// The generated type whose schema a view shares.
+    pub(crate) view_of: Option<Type>,
     pub(crate) symbols: Option<syn::Path>,
 }
 
@@ -20,6 +22,7 @@ impl TypeAttributes {
             "name" => set(&mut found.name, meta),
             "namespace" => set(&mut found.namespace, meta),
             "definition" => set(&mut found.definition, meta),
+            "view_of" => set(&mut found.view_of, meta),
             "symbols" => {
                 found.symbols = Some(meta.path.clone());
                 Ok(())

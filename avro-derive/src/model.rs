@@ -20,6 +20,7 @@ pub(crate) struct Item<'a> {
     /// The full Avro name. A union has none, and does not use this.
     pub(crate) name: String,
     pub(crate) definition: Option<LitStr>,
+    pub(crate) view_of: Option<Type>,
     pub(crate) wants_symbols: bool,
     pub(crate) body: Body<'a>,
 }
@@ -113,6 +114,7 @@ impl<'a> Item<'a> {
             name: full_name(&input.ident, &given)?,
             wants_symbols: given.symbols.is_some(),
             definition: given.definition,
+            view_of: given.view_of,
             body,
         })
     }
@@ -120,7 +122,7 @@ impl<'a> Item<'a> {
 
 fn full_name(ident: &Ident, given: &TypeAttributes) -> Result<String> {
     let (name, span) = avro_name(ident, given.name.as_ref());
-    if given.definition.is_some() {
+    if given.definition.is_some() || given.view_of.is_some() {
         return Ok(name);
     }
     name.split('.').try_for_each(|part| check_name(part, span))?;

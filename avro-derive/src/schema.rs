@@ -12,6 +12,24 @@ use crate::model::{Body, Field, Item};
 pub(crate) fn expand(item: &Item<'_>) -> TokenStream {
     let Item { ident, name, generics, .. } = item;
     let (impl_generics, type_generics, where_clause) = generics.split_for_impl();
+    if let Some(owned) = &item.view_of {
+        return quote! {
+            #[automatically_derived]
+            impl #impl_generics __avro::AvroSchema for #ident #type_generics #where_clause {
+                const SHAPE: __private::Shape = <#owned as __avro::AvroSchema>::SHAPE;
+
+                #[inline]
+                fn describe(__builder: &mut __private::SchemaBuilder) -> __private::Type {
+                    <#owned as __avro::AvroSchema>::describe(__builder)
+                }
+
+                #[inline]
+                fn schema() -> &'static __avro::Schema {
+                    <#owned as __avro::AvroSchema>::schema()
+                }
+            }
+        };
+    }
     let mut check = None;
     let (shape, description) = match &item.body {
         Body::Union(branches) => {

@@ -14,8 +14,9 @@ const MAX_VALUES: usize = 100_000;
 /// How deeply those values may nest.
 const MAX_DEPTH: usize = 64;
 
-/// A default, with its union branches chosen and its left-out fields filled in.
-#[derive(Clone, Debug, PartialEq)]
+/// A default, with its union branches chosen and its left-out fields filled in. Numbers are equal
+/// if their bits are.
+#[derive(Clone, Debug)]
 pub enum DefaultValue {
     /// A null.
     Null,
@@ -45,6 +46,27 @@ pub enum DefaultValue {
     Union(usize, Box<DefaultValue>),
     /// A value for each field of a record.
     Record(Vec<DefaultValue>),
+}
+
+impl PartialEq for DefaultValue {
+    fn eq(&self, other: &Self) -> bool {
+        use DefaultValue::*;
+        match (self, other) {
+            (Null, Null) => true,
+            (Boolean(a), Boolean(b)) => a == b,
+            (Int(a), Int(b)) => a == b,
+            (Long(a), Long(b)) => a == b,
+            (Float(a), Float(b)) => a.to_bits() == b.to_bits(),
+            (Double(a), Double(b)) => a.to_bits() == b.to_bits(),
+            (Bytes(a), Bytes(b)) | (Fixed(a), Fixed(b)) => a == b,
+            (String(a), String(b)) => a == b,
+            (Enum(a), Enum(b)) => a == b,
+            (Array(a), Array(b)) | (Record(a), Record(b)) => a == b,
+            (Map(a), Map(b)) => a == b,
+            (Union(a, ours), Union(b, theirs)) => a == b && ours == theirs,
+            _ => false,
+        }
+    }
 }
 
 /// Why a default has no value.

@@ -32,7 +32,11 @@ pub(crate) fn definition_part(definition: &Definition) -> String {
     writer.finish()
 }
 
-pub(crate) fn protocol(protocol: &Protocol, style: Style) -> String {
+pub(crate) fn protocol<'a>(
+    protocol: &'a Protocol,
+    types: impl Iterator<Item = &'a Type>,
+    style: Style,
+) -> String {
     let namespace = protocol.name.namespace();
     let mut writer = Writer::new(&protocol.definitions, style);
     write!(writer, r#"{{"protocol":{}"#, Quoted(protocol.name.simple()));
@@ -41,7 +45,7 @@ pub(crate) fn protocol(protocol: &Protocol, style: Style) -> String {
     writer.properties(&protocol.properties);
     writer.text(r#","types":["#);
     let mut separator = "";
-    for ty in &protocol.types {
+    for ty in types {
         if ty.name().is_some_and(|name| !writer.defined.contains(name)) {
             writer.text(std::mem::replace(&mut separator, ","));
             writer.later(ty, namespace);

@@ -4,6 +4,8 @@ use std::fmt::{self, Write};
 use std::io;
 use std::path::{Path, PathBuf};
 
+use avro_idl::Name;
+
 /// The result of anything that reads or writes Avro.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -25,6 +27,9 @@ struct Details {
     cause: Cause,
     /// Innermost first, as it grows while the error returns.
     trail: Vec<Segment>,
+    /// The record type that has the innermost field.
+    owner: Option<Name>,
+    line: Option<u64>,
     record: Option<u64>,
     file: Option<PathBuf>,
 }
@@ -39,13 +44,22 @@ enum Cause {
 
 enum Segment {
     Field(String),
+    /// A field of the writer's that was being passed, which replaces the one that was wanted.
+    Skipped(String),
     Index(usize),
     Key(String),
 }
 
 impl Error {
     fn new(cause: Cause) -> Self {
-        Self(Box::new(Details { cause, trail: Vec::new(), record: None, file: None }))
+        Self(Box::new(Details {
+            cause,
+            trail: Vec::new(),
+            owner: None,
+            line: None,
+            record: None,
+            file: None,
+        }))
     }
 
     /// An error about a value that is not valid, for use in an [adapter](crate::adapter).
@@ -76,7 +90,35 @@ impl Error {
     #[cold]
     #[inline(never)]
     pub(crate) fn in_field(mut self, name: &str) -> Self {
-        self.0.trail.push(Segment::Field(name.into()));
+        match self.0.trail.last_mut() {
+            Some(last @ Segment::Skipped(_)) => {
+                *last = Segment::Field(path_of(std::slice::from_ref(last)))
+            }
+            _ => self.0.trail.push(Segment::Field(name.into())),
+        }
+        self
+    }
+
+    #[cold]
+    #[inline(never)]
+    pub(crate) fn in_skipped_field(mut self, name: &str) -> Self {
+        self.0.trail.push(Segment::Skipped(name.into()));
+        self
+    }
+
+    /// Names the record whose field does not match, unless one further in is named.
+    #[cold]
+    #[inline(never)]
+    pub(crate) fn of_record(mut self, name: &Name) -> Self {
+        if self.is_mismatch() {
+            self.0.owner.get_or_insert_with(|| name.clone());
+        }
+        self
+    }
+
+    #[cold]
+    pub(crate) fn on_line(mut self, line: u64) -> Self {
+        self.0.line = Some(line);
         self
     }
 
@@ -126,7 +168,7 @@ impl Error {
         matches!(self.0.cause, Cause::OverLimit(_))
     }
 
-    /// Whether the data has a schema that the reader's cannot take.
+    /// Whether the data is sound, but the reader's schema or type cannot hold it.
     pub fn is_mismatch(&self) -> bool {
         matches!(self.0.cause, Cause::Mismatch(_))
     }
@@ -144,8 +186,10 @@ fn path_of(trail: &[Segment]) -> String {
     let mut path = String::new();
     for segment in trail.iter().rev() {
         _ = match segment {
-            Segment::Field(name) if path.is_empty() => write!(path, "{name}"),
-            Segment::Field(name) => write!(path, ".{name}"),
+            Segment::Field(name) | Segment::Skipped(name) if path.is_empty() => {
+                write!(path, "{name}")
+            }
+            Segment::Field(name) | Segment::Skipped(name) => write!(path, ".{name}"),
             Segment::Index(index) => write!(path, "[{index}]"),
             Segment::Key(key) => write!(path, "[{key:?}]"),
         };
@@ -157,19 +201,23 @@ impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         /// How much of each end of a long path is shown.
         const SHOWN: usize = 8;
-        let Details { cause, trail, record, file } = &*self.0;
+        let Details { cause, trail, owner, line, record, file } = &*self.0;
         if let Some(file) = file {
             write!(f, "{}: ", file.display())?;
+        }
+        if let Some(line) = line {
+            write!(f, "line {line}: ")?;
         }
         if let Some(record) = record {
             write!(f, "record {record}: ")?;
         }
+        let owner = owner.as_ref().map(|name| format!(" of {name}")).unwrap_or_default();
         match trail.len() {
             0 => {}
-            length if length <= 2 * SHOWN => write!(f, "field {}: ", path_of(trail))?,
+            length if length <= 2 * SHOWN => write!(f, "field {}{owner}: ", path_of(trail))?,
             length => {
                 let (outer, inner) = (path_of(&trail[length - SHOWN..]), path_of(&trail[..SHOWN]));
-                write!(f, "field {outer} ... {inner}: ")?;
+                write!(f, "field {outer} ... {inner}{owner}: ")?;
             }
         }
         match cause {

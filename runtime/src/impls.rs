@@ -197,7 +197,7 @@ coded_by! {
     <> Vec<T> where [] [] => Array<Plain>;
     <> Option<T> where [] [] => NullAt<0, Plain>;
     <K, H> HashMap<K, T, H>
-        where [K: AsRef<str>] [K: AsRef<str> + From<&'de str> + Eq + Hash, H: BuildHasher + Default]
+        where [K: AsRef<str>] [K: AsRef<str> + Decode<'de> + Eq + Hash, H: BuildHasher + Default]
         => Map<Plain>;
 }
 

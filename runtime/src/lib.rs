@@ -25,14 +25,19 @@
 pub mod adapter;
 mod binary;
 pub mod container;
+mod datum;
 mod error;
 mod impls;
+mod inbox;
 pub mod json;
 mod limits;
 pub mod logical;
+pub mod message;
+mod resolve;
 pub mod rpc;
 mod schema;
 mod traits;
+pub mod value;
 
 #[doc(hidden)]
 #[path = "private.rs"]
@@ -41,8 +46,11 @@ pub mod __private;
 pub use avro_derive::AvroSchema;
 /// The schema model behind [`Schema::model`].
 pub use avro_idl as idl;
-pub use binary::{Encoder, Source, encode_into, from_slice, to_vec};
+pub use binary::{Encoder, Source, decode_into, encode_into, from_slice, to_vec};
+pub use datum::{Datum, Readable, Viewable, Writable};
 pub use error::{Error, Result};
 pub use limits::Limits;
+pub use resolve::Resolver;
 pub use schema::Schema;
 pub use traits::{AvroSchema, Decode, DecodeOwned, Encode};
+pub use value::Value;

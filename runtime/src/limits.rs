@@ -18,7 +18,8 @@ impl Limits {
         Self { block_bytes: 512 << 20, depth: 256, empty_items: 10_000_000, record_memory: 1 << 30 }
     }
 
-    /// The size of a file's header and of each block, stored or inflated. Default: 512 MiB.
+    /// The size of a file's header, of each block, stored or inflated, and of each value in a stream
+    /// of JSON. Default: 512 MiB.
     pub const fn block_bytes(self, block_bytes: usize) -> Self {
         Self { block_bytes, ..self }
     }
@@ -35,7 +36,7 @@ impl Limits {
         Self { empty_items, ..self }
     }
 
-    /// How many bytes one decoded record may allocate. Default: 1 GiB.
+    /// How many bytes one record may take once decoded, or as JSON. Default: 1 GiB.
     pub const fn record_memory(self, record_memory: usize) -> Self {
         Self { record_memory, ..self }
     }
@@ -49,6 +50,7 @@ impl Default for Limits {
 
 /// Counts nested records, and watches the stack that they use: how much one level takes depends
 /// on the type and on the build.
+#[derive(Clone)]
 pub(crate) struct Depth {
     level: u32,
     /// Up to this level, nothing needs checking.
@@ -62,7 +64,7 @@ impl Depth {
 
     #[inline]
     pub(crate) fn new(limits: &Limits) -> Self {
-        Self { level: 0, unwatched: limits.depth.min(6), limit: limits.depth, stack_mark: 0 }
+        Self { level: 0, unwatched: limits.depth.min(3), limit: limits.depth, stack_mark: 0 }
     }
 
     #[inline]

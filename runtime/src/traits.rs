@@ -12,6 +12,16 @@ use crate::{Encoder, Result, Schema, Source};
 ///
 /// assert_eq!(<Vec<Option<i64>>>::schema().to_string(), r#"{"type":"array","items":["null","long"]}"#);
 /// ```
+///
+/// A union can hold itself only through a record, since Avro has no name for it:
+///
+/// ```compile_fail,E0391
+/// #[derive(avro_runtime::AvroSchema)]
+/// enum Json {
+///     Number(i32),
+///     List(Vec<Json>),
+/// }
+/// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` has no Avro schema",
     note = "derive `AvroSchema` for it, or give the field an adapter with `#[avro(with = ...)]`"

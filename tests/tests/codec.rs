@@ -148,7 +148,7 @@ fn nesting_is_limited_on_a_small_stack() {
 #[test]
 fn large_frames_are_refused_before_the_stack_ends() {
     #[derive(AvroSchema)]
-    struct Page([u8; 8000]);
+    struct Page([u8; 4096]);
     #[derive(AvroSchema)]
     struct Book {
         rest: Option<Box<Book>>,

@@ -1,52 +1,27 @@
 //! Typed files.
 
-use std::io::{self, Read};
+use std::io::{Cursor, Read};
 
-use avro_runtime::container::{Codec, Reader, WriteOptions, Writer};
+use avro_runtime::container::{Codec, Header, ReadOptions, Reader, WriteOptions, Writer};
 use avro_runtime::logical::Decimal;
-use avro_runtime::{Error, to_vec};
-use avro_tests::assert_mentions;
-use avro_tests::edu::harvard::twitter::schema::Tweet;
-
-fn tweets(count: i32) -> Vec<Tweet> {
-    (0..count)
-        .map(|id| Tweet::new(id, format!("user{id}"), "word ".repeat(id as usize % 30)))
-        .collect()
-}
+use avro_runtime::{AvroSchema, Error, Limits, Value, to_vec};
+use avro_tests::{Trickle, Tweet, assert_mentions, tweets};
 
 fn file_of(records: &[Tweet], codec: Codec) -> Vec<u8> {
-    let mut writer = WriteOptions::new().codec(codec).writer(Vec::new()).unwrap();
-    records.iter().for_each(|record| writer.write(record).unwrap());
-    writer.finish().unwrap()
+    avro_tests::file_of(records, &WriteOptions::new().codec(codec))
 }
 
 fn read_all(source: impl Read) -> Result<Vec<Tweet>, Error> {
     Reader::new(source)?.collect()
 }
 
-/// Gives a few bytes at a time, with interruptions, as a pipe may.
-struct Trickle<'a>(&'a [u8], fastrand::Rng);
-
-impl Read for Trickle<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        match self.1.u64(..40) {
-            0 => Err(io::ErrorKind::Interrupted.into()),
-            most => (&mut self.0).take(most).read(buffer),
-        }
-    }
-}
-
 #[test]
 fn many_blocks_stream_in_every_codec() {
     let records = tweets(3000);
-    for codec in [Codec::Null, Codec::Deflate, Codec::Snappy] {
+    for codec in Codec::ALL {
         let file = file_of(&records, codec);
         assert_eq!(read_all(Trickle(&file, fastrand::Rng::with_seed(1))).unwrap(), records);
         assert_eq!(Reader::<Tweet>::new(&file[..]).unwrap().header().codec().unwrap(), codec);
-        assert_eq!(
-            apache_avro::Reader::new(&file[..]).unwrap().filter(Result::is_ok).count(),
-            3000
-        );
         assert_eq!(read_all(&file_of(&[], codec)[..]).unwrap(), []);
     }
 }
@@ -93,19 +68,185 @@ fn an_equal_fingerprint_does_not_excuse_another_scale() {
 }
 
 #[test]
-fn an_existing_file_is_replaced_only_by_finish() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("tweets.avro");
-    let start = |count| {
-        let mut writer = Writer::create(&path).unwrap();
-        tweets(count).iter().for_each(|tweet| writer.write(tweet).unwrap());
-        writer
+fn levels_apply_and_are_checked() {
+    let records = tweets(2000);
+    let size = |codec, level| {
+        avro_tests::file_of(&records, &WriteOptions::new().codec(codec).level(level)).len()
     };
-    let stored = || read_all(std::fs::File::open(&path).unwrap()).unwrap().len();
-    drop(start(2));
-    assert_eq!(stored(), 2);
-    drop(start(3000));
-    assert_eq!(stored(), 2);
-    start(5).finish().unwrap();
-    assert_eq!((stored(), std::fs::read_dir(folder.path()).unwrap().count()), (5, 1));
+    assert!(
+        size(Codec::Deflate, 9) < size(Codec::Deflate, 0)
+            && size(Codec::Zstandard, 9) < size(Codec::Zstandard, -7)
+    );
+    let refusal = |codec, level| {
+        WriteOptions::new().codec(codec).level(level).writer::<Tweet, _>(Vec::new()).unwrap_err()
+    };
+    assert_mentions(refusal(Codec::Xz, 10), &["levels 0 to 9"]);
+    assert_mentions(refusal(Codec::Snappy, 1), &["no levels"]);
+}
+
+#[test]
+fn the_header_alone_comes_from_a_truncated_file() {
+    let file =
+        avro_tests::file_of(&tweets(3000), &WriteOptions::new().metadata("origin", [0xff, 0]));
+    let header = Header::read(&file[..1000]).unwrap();
+    assert_eq!(
+        (header.schema(), &header.metadata()["origin"][..]),
+        (Tweet::schema(), &[0xff, 0][..])
+    );
+    assert_eq!(apache_avro::Reader::new(&file[..]).unwrap().user_metadata()["origin"], [0xff, 0]);
+    assert!(
+        WriteOptions::new().metadata("avro.codec", "x").writer::<Tweet, _>(Vec::new()).is_err()
+    );
+}
+
+#[test]
+fn a_block_belongs_to_the_split_that_holds_the_start_of_its_marker() {
+    let records = tweets(60);
+    let file = avro_tests::file_of(&records, &WriteOptions::new().block_size(300));
+    let sync = &file[file.len() - 16..];
+    let markers: Vec<_> =
+        (0..file.len()).filter(|&at| file[at..].starts_with(sync)).map(|at| at as u64).collect();
+    let split = |range| {
+        ReadOptions::new()
+            .range_reader::<Tweet, _>(Cursor::new(&file), range)
+            .unwrap()
+            .map(Result::unwrap)
+            .collect::<Vec<_>>()
+    };
+    let (first, second) = (markers[0], markers[1]);
+    assert!(
+        split(0..first).is_empty()
+            && split(first + 1..second).is_empty()
+            && split(u64::MAX - 1..u64::MAX).is_empty()
+    );
+    assert_eq!((split(0..first + 1)[0].tweet_id, split(0..first + 1)), (0, split(first..second)));
+    assert_eq!(split(second..second + 1), split(first + 1..second + 1));
+    for size in [1, 15, 16, 17, 333, 5000] {
+        let starts = (0..file.len() as u64).step_by(size);
+        assert_eq!(
+            starts.flat_map(|start| split(start..start + size as u64)).collect::<Vec<_>>(),
+            records,
+            "{size}"
+        );
+    }
+}
+
+#[test]
+fn threads_keep_the_order() {
+    let records = tweets(5000);
+    let file = avro_tests::file_of(
+        &records,
+        &WriteOptions::new().codec(Codec::Deflate).threads(3).block_size(2000),
+    );
+    assert_eq!(read_all(&file[..]).unwrap(), records);
+    let mut reader = Reader::<Tweet>::new(&file[..]).unwrap();
+    let first_three: Vec<_> = reader.by_ref().take(3).collect();
+    assert_eq!(
+        first_three
+            .into_iter()
+            .chain(reader.parallel(3).unwrap())
+            .collect::<Result<Vec<_>, _>>()
+            .unwrap(),
+        records
+    );
+
+    let last_ids = Reader::<Tweet>::new(&file[..]).unwrap().map_blocks(0, |block| {
+        let mut last = 0;
+        while let Some(view) = block.next_view()? {
+            last = view.tweet_id;
+        }
+        Ok(last)
+    });
+    let last_ids: Vec<_> = last_ids.unwrap().map(Result::unwrap).collect();
+    assert!(last_ids.len() > 100 && last_ids.is_sorted() && last_ids.ends_with(&[4999]));
+}
+
+#[test]
+fn threads_meet_a_fault_where_one_reader_does() {
+    let whole = avro_tests::file_of(&tweets(500), &WriteOptions::new().block_size(500));
+    let mut bad_text = whole.clone();
+    bad_text[whole.windows(7).position(|window| window == b"user300").unwrap()] = 0xff;
+    for file in [&bad_text[..], &whole[..whole.len() / 2]] {
+        let shown = |result: Result<Tweet, Error>| result.map_err(|error| error.to_string());
+        let alone: Vec<_> = Reader::new(file).unwrap().map(shown).collect();
+        assert!(alone.last().unwrap().is_err());
+        assert_eq!(
+            Reader::new(file).unwrap().parallel(2).unwrap().map(shown).collect::<Vec<_>>(),
+            alone
+        );
+    }
+}
+
+#[test]
+#[should_panic(expected = "in the worker")]
+fn a_panic_on_a_thread_reaches_the_caller() {
+    let file = file_of(&tweets(1), Codec::Null);
+    Reader::<Tweet>::new(&file[..])
+        .unwrap()
+        .map_blocks::<(), _>(2, |_| panic!("in the worker"))
+        .unwrap()
+        .next();
+}
+
+#[test]
+fn a_reader_lends_reuses_and_prints() {
+    let records = tweets(5);
+    let file = file_of(&records, Codec::Snappy);
+    let mut reader = Reader::<Tweet>::new(&file[..]).unwrap();
+    assert_eq!(reader.next_view().unwrap().unwrap().into_owned(), records[0]);
+    let mut place = Tweet {
+        hashtags: vec!["old".into()],
+        ..Tweet::new(9, String::with_capacity(99), "old".into())
+    };
+    assert!(reader.read_into(&mut place).unwrap());
+    assert_eq!((&place, place.user.capacity()), (&records[1], 99));
+    assert_eq!(reader.next_encoded().unwrap().unwrap(), to_vec(&records[2]).unwrap());
+    let mut json = Vec::new();
+    assert!(reader.read_json(Default::default(), &mut json).unwrap());
+    assert!(json.starts_with(br#"{"tweetId":3,"user":"user3""#));
+    assert_eq!(reader.by_ref().count(), 1);
+    assert!(reader.next_view().unwrap().is_none() && !reader.read_into(&mut place).unwrap());
+}
+
+#[test]
+fn what_is_written_within_limits_is_read_within_them() {
+    let limits = Limits::new().block_bytes(1200).empty_items(100);
+    let (writing, reading) =
+        (WriteOptions::new().limits(limits), ReadOptions::new().limits(limits));
+    let file = avro_tests::file_of(&tweets(200), &writing);
+    assert_eq!(reading.reader::<Tweet, _>(&file[..]).unwrap().map(Result::unwrap).count(), 200);
+    let file = avro_tests::file_of(&vec![vec![(); 60]; 9], &writing);
+    assert_eq!(reading.reader::<Value, _>(&file[..]).unwrap().map(Result::unwrap).count(), 9);
+    let file = avro_tests::file_of(&[(); 1000], &writing);
+    assert_eq!(reading.reader::<(), _>(&file[..]).unwrap().map(Result::unwrap).count(), 1000);
+    assert!(
+        writing.writer(Vec::new()).unwrap().write(&"x".repeat(1300)).unwrap_err().is_over_limit()
+    );
+}
+
+#[test]
+fn memory_does_not_grow_with_the_file() {
+    /// Repeats one block, and notes the most room that it is offered.
+    struct Endless<'a>(&'a [u8], &'a [u8], &'a mut usize);
+    impl Read for Endless<'_> {
+        fn read(&mut self, room: &mut [u8]) -> std::io::Result<usize> {
+            *self.2 = room.len().max(*self.2);
+            if self.0.is_empty() {
+                self.0 = self.1;
+            }
+            self.0.read(room)
+        }
+    }
+    let big = Tweet::new(1, String::new(), "x".repeat(60_000));
+    let (file, mut most) = (file_of(&[big], Codec::Null), 0);
+    let block = &file[file_of(&[], Codec::Null).len()..];
+    assert_eq!(
+        Reader::<Tweet>::new(Endless(&file, block, &mut most))
+            .unwrap()
+            .take(2000)
+            .filter(Result::is_ok)
+            .count(),
+        2000
+    );
+    assert!(most <= 256 << 10, "{most}");
 }

@@ -171,6 +171,24 @@ fn a_huge_fixed_stays_off_the_stack() {
 }
 
 #[test]
+fn a_view_borrows_and_converts() {
+    let bytes = [&[4, 2, b'a', 0, 2, b'b', 0, 0, 2, 2, b'c'][..], &[0; 10]].concat();
+    let view: unions::ProbeRef<'_> = from_slice(&bytes).unwrap();
+    assert_eq!((view.middle, view.second), (Some(unions::ProbeMiddleRef::String("a")), Some("b")));
+    assert_eq!(view.pick, unions::ProbePickRef::ParkingSlot(unions::parking::SlotRef { bay: "c" }));
+    assert_eq!(view.second.unwrap().as_ptr(), bytes[5..].as_ptr());
+    assert_eq!(to_vec(&view).unwrap(), bytes);
+    assert_eq!(view.into_owned(), from_slice::<Probe>(&bytes).unwrap());
+}
+
+#[test]
+fn large_fixeds_bloat_neither_unions_nor_frames() {
+    assert!(size_of::<Pages>() < 100);
+    let bytes = [[vec![0; 70_000], vec![0, 2]].concat().repeat(99), vec![0; 70_002]].concat();
+    assert_eq!(on_small_stack(|| to_vec(&from_slice::<Pages>(&bytes).unwrap()).unwrap()), bytes);
+}
+
+#[test]
 fn errors_are_std_errors() {
     let errors: [Box<dyn std::error::Error>; 2] =
         [library::Error::new(Some("closed".into())).into(), library::OnLoan::new(3).into()];

@@ -127,3 +127,41 @@ fn the_deepest_schemas_generate_on_a_small_stack() {
         &["more than 64 segments", "b.avdl:1:8"],
     );
 }
+
+#[test]
+fn output_grows_in_step_with_the_schemas() {
+    let size = |count: usize| {
+        let common: String =
+            (1..count).map(|n| format!("record R{n} {{ R{} a = {{}}; }}", (n - 1) % 9)).collect();
+        let mut files =
+            vec![("common.avdl".to_owned(), format!("record R0 {{ int a = 1; }} {common}"))];
+        files.extend((0..count).map(|n| {
+            (
+                format!("{n}.avdl"),
+                format!("protocol P{n} {{ import idl \"common.avdl\"; R{n} get(); }}"),
+            )
+        }));
+        let root =
+            folder(&files.iter().map(|(name, text)| (&name[..], &text[..])).collect::<Vec<_>>());
+        Config::new().generate([root.path()]).unwrap().code.len()
+    };
+    assert!(size(200) < 11 * size(20));
+}
+
+#[test]
+fn a_chain_that_rustc_would_refuse_is_warned_of() {
+    let warnings = |text: String| {
+        Config::new().generate([folder(&[("a.avdl", &text)]).path()]).unwrap().warnings.len()
+    };
+    let ring = |count| {
+        (0..count).map(|n| format!("record R{n} {{ R{}? next; }}", (n + 1) % count)).collect()
+    };
+    assert_eq!((warnings(ring(30)), warnings(ring(65))), (0, 1));
+    let spokes: Vec<_> = (0..130).map(|n| format!("S{n}")).collect();
+    let records: String =
+        spokes.iter().map(|name| format!("record {name} {{ Hub hub; }}")).collect();
+    assert_eq!(
+        warnings(format!("{records} record Hub {{ union {{ {} }} spoke; }}", spokes.join(","))),
+        0
+    );
+}

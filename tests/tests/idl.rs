@@ -153,6 +153,12 @@ fn definitions_that_differ_in_docs_and_aliases_merge_in_any_order() {
 }
 
 #[test]
+fn a_scale_of_zero_is_the_same_as_none() {
+    let json = r#"{"type":"record","name":"R","fields":[{"name":"a","type":{"type":"bytes","logicalType":"decimal","precision":4}}]}"#;
+    assert_eq!(json_of(&[("a.avsc", json), ("b.avdl", "record R { decimal(4) a; }")], "R"), json);
+}
+
+#[test]
 fn a_type_with_no_namespace_stays_apart_from_its_namesake() {
     let json = r#"{"type":"record","name":"R","namespace":"a","fields":[{"name":"x","type":{"type":"fixed","name":"F","namespace":"","size":1}},{"name":"y","type":"F"},{"name":"z","type":{"type":"fixed","name":"F","size":2}},{"name":"v","type":"F"},{"name":"w","type":".F"}]}"#;
     let schema = Schema::parse(json).unwrap();

@@ -4,7 +4,9 @@ use apache_avro::reader::datum::GenericDatumReader;
 use apache_avro::writer::datum::GenericDatumWriter;
 use apache_avro::{Schema, rabin::Rabin};
 use avro_runtime::container::{Codec, Reader, WriteOptions};
-use avro_runtime::{DecodeOwned, Encode, from_slice, json, to_vec};
+use avro_runtime::{
+    DecodeOwned, Encode, Resolver, Value, Viewable, decode_into, from_slice, json, to_vec,
+};
 use avro_tests::random_schema;
 use avro_tests::random_value::Values;
 use std::fmt::Debug;
@@ -96,6 +98,53 @@ fn damaged_bytes_are_refused_or_mean_the_same_to_both() {
                 let ours = reader.read_value(&mut &to_vec(&typed).unwrap()[..]).unwrap();
                 assert!(ours == theirs || format!("{typed:?}").contains("NaN"), "seed {seed}");
             }
+        }
+    }
+    for_each_random_type!(check);
+}
+
+#[test]
+fn values_views_and_reuse_agree_with_fresh_decoding() {
+    fn check<T>(seed: u64)
+    where
+        T: Encode + DecodeOwned + Viewable + PartialEq + Debug + for<'a> From<T::View<'a>>,
+    {
+        let schema = their_schema(seed);
+        let writer = GenericDatumWriter::builder(&schema).build().unwrap();
+        let reader = GenericDatumReader::builder(&schema).build().unwrap();
+        let generic = Resolver::<Value>::new(T::schema()).unwrap();
+        let (mut old_typed, mut old_value) = (None, Value::Null);
+        for (theirs, _) in Values::new(&schema, seed).take(30) {
+            let bytes = writer.write_value_to_vec(theirs.clone()).unwrap();
+            let typed: T = from_slice(&bytes).unwrap();
+            assert_eq!(T::from(from_slice(&bytes).unwrap()), typed, "seed {seed}");
+            let place = old_typed.get_or_insert_with(|| from_slice::<T>(&bytes).unwrap());
+            decode_into(&bytes, place).unwrap();
+            assert_eq!(*place, typed, "seed {seed}");
+
+            let value = Value::decode(&bytes, T::schema()).unwrap();
+            generic.decode_into(&bytes, &mut old_value).unwrap();
+            assert_eq!(old_value, value, "seed {seed}");
+            let again = value.encode(T::schema()).unwrap();
+            assert_eq!(reader.read_value(&mut &again[..]).unwrap(), theirs, "seed {seed}");
+        }
+    }
+    for_each_random_type!(check);
+}
+
+#[test]
+fn json_is_read_in_any_order_and_spacing() {
+    fn check<T: Encode + DecodeOwned + PartialEq + Debug>(seed: u64) {
+        let schema = their_schema(seed);
+        let writer = GenericDatumWriter::builder(&schema).build().unwrap();
+        for (value, json) in Values::new(&schema, seed).take(20) {
+            let typed: T = from_slice(&writer.write_value_to_vec(value).unwrap()).unwrap();
+            // serde_json sorts the keys.
+            for text in [json.to_string(), format!("{json:#}"), json::to_string(&typed).unwrap()] {
+                assert_eq!(json::from_str::<T>(&text).unwrap(), typed, "seed {seed}");
+            }
+            let plain = json::Form::Plain.to_string(&typed).unwrap();
+            assert!(plain.parse::<serde_json::Value>().is_ok(), "seed {seed}: {plain}");
         }
     }
     for_each_random_type!(check);

@@ -41,6 +41,8 @@ impl Desk for Librarian {
         self.0.send(book).unwrap();
     }
 
+    async fn nothing(&self, (): ()) {}
+
     async fn new(&self) -> Result<(), Error> {
         Ok(())
     }

@@ -7,28 +7,34 @@ use quote::{ToTokens, quote};
 use super::{Emitter, types};
 use crate::plan::{Field, ItemId, ItemKind, Ty};
 
-/// Whether the schema's default is what `Default` gives for the field's type.
-pub(super) fn is_rusts_own(field: &Field<'_>) -> bool {
-    match (&field.default, &field.ty) {
-        (Some(DefaultValue::Union(_, content)), _) => **content == DefaultValue::Null,
-        (None, _) | (_, Ty::Logical(_)) => false,
-        (Some(default), _) => match default {
-            DefaultValue::Null
-            | DefaultValue::Boolean(false)
-            | DefaultValue::Int(0)
-            | DefaultValue::Long(0) => true,
-            DefaultValue::Float(number) => number.to_bits() == 0,
-            DefaultValue::Double(number) => number.to_bits() == 0,
-            DefaultValue::Bytes(bytes) => bytes.is_empty(),
-            DefaultValue::String(text) => text.is_empty(),
-            DefaultValue::Array(items) => items.is_empty(),
-            DefaultValue::Map(entries) => entries.is_empty(),
-            _ => false,
-        },
-    }
-}
-
 impl Emitter<'_> {
+    /// Whether the schema's default is what `Default` gives for the field's type.
+    pub(super) fn is_rusts_own(self, field: &Field<'_>) -> bool {
+        use DefaultValue::*;
+        match (&field.default, &field.ty) {
+            (Some(Union(_, content)), _) => **content == Null,
+            (Some(value @ Record(_)), Ty::Item(id)) => self.is_all_defaults(*id, value),
+            (None, _) | (_, Ty::Logical(_)) => false,
+            (Some(value), _) => {
+                let zeros = [Null, Boolean(false), Int(0), Long(0), Float(0.0), Double(0.0)];
+                let empties =
+                    [Bytes(Vec::new()), String("".into()), Array(Vec::new()), Map(Vec::new())];
+                zeros.contains(value) || empties.contains(value)
+            }
+        }
+    }
+
+    /// Whether this is a record in which every field has its own default.
+    fn is_all_defaults(self, id: ItemId, value: &DefaultValue) -> bool {
+        match (&self.plan.items[id].kind, value) {
+            (ItemKind::Record(_, fields), DefaultValue::Record(values)) => fields
+                .iter()
+                .zip(values)
+                .all(|(field, value)| field.default.as_ref() == Some(value)),
+            _ => false,
+        }
+    }
+
     pub(super) fn value(self, value: &DefaultValue, ty: &Ty) -> TokenStream {
         match (ty, value) {
             (Ty::Option(null, content), DefaultValue::Union(branch, value)) => {
@@ -55,6 +61,9 @@ impl Emitter<'_> {
                 collection(quote!(::std::collections::HashMap), entries)
             }
             (Ty::Item(id), _) => self.item_value(*id, value),
+            (Ty::Boxed(id), _) if self.is_all_defaults(*id, value) => {
+                quote!(::std::boxed::Box::default())
+            }
             (Ty::Boxed(id), _) => {
                 let value = self.item_value(*id, value);
                 quote!(::std::boxed::Box::new(#value))
@@ -67,6 +76,9 @@ impl Emitter<'_> {
     fn item_value(self, id: ItemId, value: &DefaultValue) -> TokenStream {
         let (item, path) = (&self.plan.items[id], self.path(id));
         match (&item.kind, value) {
+            _ if self.is_all_defaults(id, value) => {
+                quote!(<#path as ::core::default::Default>::default())
+            }
             (ItemKind::Record(_, fields), DefaultValue::Record(values)) => {
                 let idents = fields.iter().map(|field| &field.ident);
                 let values =

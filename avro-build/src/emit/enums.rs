@@ -34,27 +34,39 @@ impl Emitter<'_> {
         let ident = &item.ident;
         let docs = docs::docs(Some(&format!("The union that is {}.", union.place)), String::new);
         let derives = derives(item.traits, &[]);
+        let declaration = self.union_declaration(item, ident, union);
+        let mut tokens = quote!(#docs #derives #declaration);
+        tokens.extend(
+            union.variants.iter().map(|variant| self.conversion(ident, variant, union.is_error)),
+        );
+        if union.is_error {
+            let names = union.variants.iter().map(|variant| &variant.ident);
+            let body = quote!(match self { #(Self::#names(error) => ::core::fmt::Display::fmt(error, f),)* });
+            tokens.extend(record::error_impls(ident, &body));
+        }
+        tokens
+    }
+
+    pub(super) fn union_declaration(
+        self,
+        item: &Item<'_>,
+        ident: &Ident,
+        union: &Union,
+    ) -> TokenStream {
         let names: Vec<_> = union.variants.iter().map(|variant| &variant.ident).collect();
         let mut lints = lints::of_variants(ident, &names).to_vec();
         lints.extend([
             lints::type_complexity(item.members().into_iter()),
             ("large_enum_variant", item.size > 208),
+            ("upper_case_acronyms", lints::is_acronym(ident)),
         ]);
-        let allow = lints::allow(&lints);
+        let (allow, lifetime) = (lints::allow(&lints), self.is_view.then(|| quote!(<'a>)));
         let variants = union.variants.iter().map(|Variant { ident, label, ty }| {
             let docs = docs::docs(None, || format!("The branch {}.", docs::code(label)));
             let (attribute, ty) = (types::member_attribute(None, Some(ty)), self.ty(ty));
             quote!(#docs #attribute #ident(#ty))
         });
-        let mut tokens = quote!(#docs #derives #allow pub enum #ident { #(#variants,)* });
-        tokens.extend(
-            union.variants.iter().map(|variant| self.conversion(ident, variant, union.is_error)),
-        );
-        if union.is_error {
-            let body = quote!(match self { #(Self::#names(error) => ::core::fmt::Display::fmt(error, f),)* });
-            tokens.extend(record::error_impls(ident, &body));
-        }
-        tokens
+        quote!(#allow pub enum #ident #lifetime { #(#variants,)* })
     }
 
     /// Each branch of a union has a Rust type of its own, so these never conflict.

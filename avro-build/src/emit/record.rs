@@ -4,7 +4,7 @@ use avro_idl::{Definition, DefinitionKind};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 
-use super::{Emitter, defaults, docs, heading, lints, types};
+use super::{Emitter, docs, heading, lints, types};
 use crate::plan::{Field, Item, ItemKind, Ty};
 
 /// A record has `new` when it cannot have `Default`.
@@ -25,17 +25,10 @@ impl Emitter<'_> {
         fields: &[Field<'_>],
     ) -> TokenStream {
         let ident = &item.ident;
-        let derives_default = fields.iter().all(defaults::is_rusts_own);
+        let derives_default = fields.iter().all(|field| self.is_rusts_own(field));
         let heading = heading(item, definition, if derives_default { &["Default"] } else { &[] });
         let allow = lints::allow(&[lints::type_complexity(fields.iter().map(|field| &field.ty))]);
-        let declarations = fields.iter().map(|field| {
-            let name = &field.source.name;
-            let docs = docs::docs(field.source.doc.as_deref(), || {
-                format!("The field {}.", docs::code(name))
-            });
-            let declaration = self.field(field, &quote!(pub));
-            quote!(#docs #declaration)
-        });
+        let declarations = fields.iter().map(|field| self.public_field(field));
         let mut tokens = quote!(#heading #allow pub struct #ident { #(#declarations,)* });
         if !derives_default {
             tokens.extend(self.construction(item, fields));
@@ -43,6 +36,13 @@ impl Emitter<'_> {
         if let DefinitionKind::Record { is_error: true, .. } = definition.kind {
             tokens.extend(error(item, definition, fields));
         }
+        tokens
+    }
+
+    pub(super) fn public_field(self, field: &Field<'_>) -> TokenStream {
+        let fallback = || format!("The field {}.", docs::code(&field.source.name));
+        let mut tokens = docs::docs(field.source.doc.as_deref(), fallback);
+        tokens.extend(self.field(field, &quote!(pub)));
         tokens
     }
 

@@ -77,10 +77,10 @@ impl Emitter<'_> {
     }
 
     fn client(self, service: &Service<'_>) -> TokenStream {
-        let Service { protocol, ident, client, constructor, protocol_getter, .. } = service;
+        let Service { ident, client, constructor, protocol_getter, .. } = service;
         let docs = format!(" Calls a `{ident}`. It is cheap to clone.");
         let (json, types) =
-            (json_literal(&protocol.to_part()), service.types.iter().map(|&id| self.path(id)));
+            (json_literal(&service.json), service.types.iter().map(|&id| self.path(id)));
         let methods = service.methods.iter().map(|method| {
             let (name, request) = (&method.message.name, &method.request);
             let call = match method.message.one_way {
@@ -134,6 +134,9 @@ impl Emitter<'_> {
     fn server(self, service: &Service<'_>) -> TokenStream {
         let Service { ident, client, server, protocol_getter, .. } = service;
         let docs = format!(" Answers encoded calls with a `{ident}`.");
+        let mut parameters = service.methods.iter().flat_map(|method| &method.parameters);
+        let allow =
+            lints::allow(&[("unit_arg", parameters.any(|field| matches!(field.ty, Ty::Unit)))]);
         let arms = service.methods.iter().map(|method| {
             let (name, function, request) = (&method.message.name, &method.ident, &method.request);
             let values = method.parameters.iter().map(|field| &field.ident);
@@ -169,6 +172,7 @@ impl Emitter<'_> {
                     #client::#protocol_getter()
                 }
 
+                #allow
                 async fn dispatch(&self, call: ::avro_runtime::__private::Call<'_>) -> ::avro_runtime::__private::Reply {
                     match call.message() {
                         #(#arms,)*

@@ -35,6 +35,13 @@ impl Emitter<'_> {
             quote!(#outer #inner>)
         };
         match ty {
+            Ty::String if self.is_view => quote!(&'a ::core::primitive::str),
+            Ty::Bytes if self.is_view => quote!(&'a [::core::primitive::u8]),
+            Ty::Item(id) if self.is_view && !self.plan.items[*id].traits.owns_all => {
+                let item = &self.plan.items[*id];
+                let path = self.path_to(item.module, item.view.as_ref().unwrap_or(&item.ident));
+                quote!(#path<'a>)
+            }
             Ty::Unit => quote!(()),
             Ty::Scalar(name, _) => {
                 let name = word(name);
@@ -46,7 +53,8 @@ impl Emitter<'_> {
             Ty::Never => quote!(::core::convert::Infallible),
             Ty::Vec(item) => wrap(quote!(::std::vec::Vec<), item),
             Ty::Map(value) => {
-                wrap(quote!(::std::collections::HashMap < ::std::string::String,), value)
+                let key = self.ty(&Ty::String);
+                wrap(quote!(::std::collections::HashMap<#key,), value)
             }
             Ty::Option(_, content) => wrap(quote!(::core::option::Option<), content),
             Ty::Item(id) => self.path(*id),

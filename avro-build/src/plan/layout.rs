@@ -5,25 +5,31 @@ use avro_idl::LogicalType;
 use super::graph::{components, membership};
 use super::{Item, ItemId, ItemKind, Ty};
 
-/// A larger fixed lives on the heap, since a few copies of it would overflow a thread's stack.
-const LARGEST_INLINE_FIXED: usize = 128 << 10;
+/// A larger fixed lives on the heap, or it would bloat every union and stack frame that holds it.
+const LARGEST_INLINE_FIXED: usize = 4096;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Traits {
     pub(crate) copy: bool,
     pub(crate) eq: bool,
     pub(crate) hash: bool,
+    /// Whether it holds no string, bytes or map, so that a view has nothing to borrow.
+    pub(crate) owns_all: bool,
+    pub(crate) copy_as_view: bool,
 }
 
 impl Traits {
-    pub(crate) const ALL: Self = Self { copy: true, eq: true, hash: true };
-    const ON_HEAP: Self = Self { copy: false, ..Self::ALL };
+    pub(crate) const ALL: Self =
+        Self { copy: true, eq: true, hash: true, owns_all: true, copy_as_view: true };
+    const ON_HEAP: Self = Self { copy: false, copy_as_view: false, ..Self::ALL };
 
     fn and(self, other: Self) -> Self {
         Self {
             copy: self.copy && other.copy,
             eq: self.eq && other.eq,
             hash: self.hash && other.hash,
+            owns_all: self.owns_all && other.owns_all,
+            copy_as_view: self.copy_as_view && other.copy_as_view,
         }
     }
 }
@@ -96,11 +102,7 @@ fn item_size(item: &Item<'_>, items: &[Item<'_>]) -> usize {
 fn settle_traits(component: &[ItemId], items: &mut [Item<'_>]) {
     let own = |item: &Item<'_>| {
         let start = if item.is_boxed_fixed() { Traits::ON_HEAP } else { Traits::ALL };
-        item.members()
-            .into_iter()
-            .flat_map(Ty::layers)
-            .map(|ty| layer_traits(ty, items))
-            .fold(start, Traits::and)
+        item.members().into_iter().map(|ty| ty.traits(items)).fold(start, Traits::and)
     };
     let shared = component.iter().map(|&id| own(&items[id])).fold(Traits::ALL, Traits::and);
     component.iter().for_each(|&id| items[id].traits = shared);
@@ -109,9 +111,10 @@ fn settle_traits(component: &[ItemId], items: &mut [Item<'_>]) {
 fn layer_traits(ty: &Ty, items: &[Item<'_>]) -> Traits {
     match ty {
         Ty::Scalar("f32" | "f64", _) => Traits { eq: false, hash: false, ..Traits::ALL },
-        Ty::String | Ty::Bytes | Ty::Vec(_) => Traits::ON_HEAP,
+        Ty::String | Ty::Bytes => Traits { copy: false, owns_all: false, ..Traits::ALL },
+        Ty::Vec(_) => Traits::ON_HEAP,
         Ty::Logical(LogicalType::Decimal { .. } | LogicalType::BigDecimal) => Traits::ON_HEAP,
-        Ty::Map(_) => Traits { hash: false, ..Traits::ON_HEAP },
+        Ty::Map(_) => Traits { hash: false, owns_all: false, ..Traits::ON_HEAP },
         Ty::Item(id) => items[*id].traits,
         Ty::Boxed(id) => items[*id].traits.and(Traits::ON_HEAP),
         Ty::Unit | Ty::Scalar(..) | Ty::Logical(_) | Ty::Never | Ty::Option(..) => Traits::ALL,
@@ -119,6 +122,10 @@ fn layer_traits(ty: &Ty, items: &[Item<'_>]) -> Traits {
 }
 
 impl Ty {
+    pub(crate) fn traits(&self, items: &[Item<'_>]) -> Traits {
+        self.layers().map(|ty| layer_traits(ty, items)).fold(Traits::ALL, Traits::and)
+    }
+
     /// At least its size in memory.
     pub(crate) fn size(&self, items: &[Item<'_>]) -> usize {
         match self {

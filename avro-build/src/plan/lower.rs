@@ -12,7 +12,7 @@ use super::{
     Case, Field, Item, ItemId, ItemKind, ModuleId, Plan, Scope, Traits, Ty, Union, Variant,
 };
 
-pub(super) fn lower(set: &SchemaSet) -> Plan<'_> {
+pub(super) fn lower(set: &SchemaSet, has_views: bool) -> Plan<'_> {
     let definitions = set.definitions();
     // A protocol with no messages is only a home for types.
     let protocols: Vec<_> =
@@ -34,6 +34,10 @@ pub(super) fn lower(set: &SchemaSet) -> Plan<'_> {
         .zip(traits)
         .map(|(protocol, ident)| lowering.service(protocol, ident));
     let services: Vec<_> = services.collect();
+
+    if has_views {
+        lowering.name_views();
+    }
 
     let mut modules = lowering.modules.list;
     services
@@ -104,8 +108,18 @@ impl<'a> Lowering<'a> {
         }
     }
 
+    /// These come last, so that turning views on changes no other name.
+    fn name_views(&mut self) {
+        for item in &mut self.items {
+            if let ItemKind::Record(..) | ItemKind::Union(_) = item.kind {
+                let name = Case::Camel.spell(&format!("{}Ref", item.ident));
+                item.view = Some(self.modules.scopes[item.module].claim(&name, Case::Camel));
+            }
+        }
+    }
+
     fn add(&mut self, module: ModuleId, ident: Ident, kind: ItemKind<'a>) -> ItemId {
-        self.items.push(Item { module, ident, kind, traits: Traits::ALL, size: 0 });
+        self.items.push(Item { module, ident, view: None, kind, traits: Traits::ALL, size: 0 });
         self.items.len() - 1
     }
 

@@ -29,9 +29,9 @@ pub(crate) struct Plan<'a> {
 }
 
 impl<'a> Plan<'a> {
-    pub(crate) fn new(set: &'a SchemaSet) -> Result<Self, Error> {
+    pub(crate) fn new(set: &'a SchemaSet, has_views: bool) -> Result<Self, Error> {
         limits::check_namespaces(set)?;
-        let mut plan = lower::lower(set);
+        let mut plan = lower::lower(set, has_views);
         layout::settle(&mut plan.items);
         Ok(plan)
     }
@@ -55,6 +55,8 @@ pub(crate) struct Module {
 pub(crate) struct Item<'a> {
     pub(crate) module: ModuleId,
     pub(crate) ident: Ident,
+    /// The name of its borrowed counterpart, if one is wanted.
+    pub(crate) view: Option<Ident>,
     pub(crate) kind: ItemKind<'a>,
     pub(crate) traits: Traits,
     /// At least its size in memory.
@@ -171,7 +173,8 @@ pub(crate) struct Service<'a> {
     pub(crate) constructor: Ident,
     pub(crate) protocol_getter: Ident,
     pub(crate) methods: Vec<Method<'a>>,
-    /// Every named type of the protocol.
+    /// The protocol's own part of its JSON, and the types that it names.
+    pub(crate) json: String,
     pub(crate) types: Vec<ItemId>,
 }
 

@@ -26,7 +26,9 @@ impl<'a> Lowering<'a> {
         let mut functions = Scope::default();
         let names: Vec<_> = protocol.messages.iter().map(|message| &message.name).collect();
         let methods = functions.claim_all(&names, Case::Snake).into_iter().zip(&protocol.messages);
+        let (json, names) = protocol.to_part();
         Service {
+            json,
             protocol,
             module,
             ident,
@@ -35,11 +37,7 @@ impl<'a> Lowering<'a> {
             methods: methods.map(|(ident, message)| self.method(ident, message, &place)).collect(),
             constructor: functions.claim("new", Case::Snake),
             protocol_getter: functions.claim("protocol", Case::Snake),
-            types: protocol
-                .definitions()
-                .iter()
-                .map(|definition| self.ids[&definition.name])
-                .collect(),
+            types: names.iter().map(|name| self.ids[name]).collect(),
         }
     }
 

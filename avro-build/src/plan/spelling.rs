@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use heck::ToSnakeCase;
 use proc_macro2::{Ident, Span};
 use unicode_ident::{is_xid_continue, is_xid_start};
+use unicode_normalization::UnicodeNormalization;
 
 /// The keywords of every edition that a raw identifier can spell.
 const KEYWORDS: [&str; 48] = [
@@ -47,9 +48,10 @@ impl Case {
     }
 }
 
+/// rustc warns of letters that have a plainer form, and takes some as equal to it.
 fn identifier_characters(name: &str) -> String {
     let mut legal = String::with_capacity(name.len());
-    for c in name.chars() {
+    for c in name.nfkc() {
         match c {
             _ if c.is_alphanumeric() && is_xid_continue(c) => legal.push(c),
             _ if c.is_alphanumeric() => legal.push_str(&format!("u{:x}", u32::from(c))),

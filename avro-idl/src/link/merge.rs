@@ -1,9 +1,10 @@
 //! Makes one definition of two that differ only in docs and aliases.
 
+use std::collections::BTreeMap;
 use std::fmt::Display;
 
 use crate::diagnostic::{Diagnostic, abridged};
-use crate::{Definition, DefinitionKind, Field, Properties, Span, Type};
+use crate::{Definition, DefinitionKind, Field, Json, Properties, Span, Type};
 
 /// The first thing in which two definitions differ, as each of them has it.
 struct Difference {
@@ -47,6 +48,13 @@ pub(crate) fn merge_protocols(
     kept: &mut crate::Protocol,
     other: crate::Protocol,
 ) -> Result<(), Box<Diagnostic>> {
+    // A protocol that only holds types is often named alike in many files, with anything on it.
+    if kept.messages.is_empty() {
+        (kept.properties, kept.span) = (other.properties.clone(), other.span);
+    } else if !other.messages.is_empty() {
+        compare_properties("", [kept.span, other.span], &kept.properties, &other.properties)
+            .map_err(|difference| difference.conflict(&kept.name))?;
+    }
     for mut message in other.messages {
         let Some(known) = kept.messages.iter_mut().find(|known| known.name == message.name) else {
             kept.messages.push(message);
@@ -61,6 +69,7 @@ pub(crate) fn merge_protocols(
             ([known.span, message.span], [signature(known), signature(&message)]);
         compare_fields(&known.request, &message.request, spans)
             .and_then(|()| compare_text("its result", spans, signatures))
+            .and_then(|()| compare_properties("", spans, &known.properties, &message.properties))
             .map_err(|difference| {
                 difference.conflict(&format!("{}.{}", kept.name, message.name))
             })?;
@@ -153,7 +162,9 @@ fn compare_properties(owner: &str, spans: [Span; 2], a: &Properties, b: &Propert
     }
     // Java drops these where they have no meaning, such as on a primitive.
     let counts = |key: &&str| !matches!(*key, "doc" | "aliases" | "name" | "namespace");
-    let [a, b] = [a, b].map(|all| all.iter().collect::<std::collections::BTreeMap<_, _>>());
+    // The IDL spells out a scale of 0, which is the same as none.
+    let is_said = |(key, value): &(&str, &Json)| *key != "scale" || value.as_i64() != Some(0);
+    let [a, b] = [a, b].map(|all| all.iter().filter(is_said).collect::<BTreeMap<_, _>>());
     let mut keys = a.keys().chain(b.keys()).copied().filter(counts);
     let Some(key) = keys.find(|key| a.get(key) != b.get(key)) else { return Ok(()) };
     let [ours, theirs] = [a.get(key), b.get(key)].map(|value| or_absent(&value));

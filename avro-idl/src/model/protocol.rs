@@ -1,3 +1,4 @@
+use std::collections::BTreeSet;
 use std::fmt;
 
 use crate::diagnostic::Report;
@@ -69,9 +70,17 @@ impl Protocol {
         Self::from_parts_under(json, Vec::new(), Rules::Strict)
     }
 
-    /// This protocol alone as JSON, with every type given by name.
-    pub fn to_part(&self) -> String {
-        write::protocol(self, Style::Part)
+    /// This protocol alone as JSON, with every type given by name, and those names.
+    ///
+    /// Imported types that its messages do not name are left out. Many protocols often import one
+    /// large file, and each would otherwise list all of it.
+    pub fn to_part(&self) -> (String, Vec<Name>) {
+        let used = self.messages.iter().flat_map(Message::types).flat_map(Type::walk);
+        let own = self.types.iter().filter(|ty| ty.span.file == self.span.file);
+        let names: BTreeSet<_> = used.chain(own).filter_map(Type::name).collect();
+        let types =
+            self.types.iter().filter(|ty| ty.name().is_some_and(|name| names.contains(name)));
+        (write::protocol(self, types, Style::Part), names.iter().copied().cloned().collect())
     }
 
     /// Joins what [`to_part`](Self::to_part) wrote with the definitions that it needs.
@@ -106,6 +115,6 @@ impl Protocol {
 
 impl fmt::Display for Protocol {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&write::protocol(self, Style::Full))
+        f.write_str(&write::protocol(self, self.types.iter(), Style::Full))
     }
 }

@@ -7,14 +7,14 @@ use avro_idl::{Type, TypeKind};
 use super::{Adapter, DecodeAs, EncodeAs, Plain};
 use crate::binary::{Fresh, Over};
 use crate::schema::{SchemaBuilder, Shape};
-use crate::{AvroSchema, Encoder, Result, Source};
+use crate::{AvroSchema, Decode, Encoder, Result, Source};
 
 /// A `Vec` as an array, with each item written by `A`.
 #[derive(Debug)]
 pub struct Array<A = Plain>(PhantomData<fn() -> A>);
 
 impl<T: AvroSchema> AvroSchema for Array<T> {
-    const SHAPE: Shape = Shape::ARRAY;
+    const SHAPE: Shape = Shape::ARRAY.holding(T::SHAPE);
 
     fn describe(builder: &mut SchemaBuilder) -> Type {
         TypeKind::Array(Box::new(T::describe(builder))).into()
@@ -92,7 +92,7 @@ impl<'de, A: DecodeAs<'de, T>, T> DecodeAs<'de, Vec<T>> for Array<A> {
 pub struct Map<A = Plain>(PhantomData<fn() -> A>);
 
 impl<T: AvroSchema> AvroSchema for Map<T> {
-    const SHAPE: Shape = Shape::MAP;
+    const SHAPE: Shape = Shape::MAP.holding(T::SHAPE);
 
     fn describe(builder: &mut SchemaBuilder) -> Type {
         TypeKind::Map(Box::new(T::describe(builder))).into()
@@ -116,7 +116,7 @@ impl<A: EncodeAs<T>, K: AsRef<str>, T, H> EncodeAs<HashMap<K, T, H>> for Map<A> 
 impl<'de, A, K, T, H> DecodeAs<'de, HashMap<K, T, H>> for Map<A>
 where
     A: DecodeAs<'de, T>,
-    K: AsRef<str> + From<&'de str> + Eq + Hash,
+    K: AsRef<str> + Decode<'de> + Eq + Hash,
     H: BuildHasher + Default,
 {
     #[inline]
@@ -127,6 +127,7 @@ where
     }
 
     fn decode_into<S: Source<'de>>(entries: &mut HashMap<K, T, H>, source: &mut S) -> Result<()> {
+        const { K::SHAPE.assert_string() };
         entries.clear();
         let how = source.begin_items();
         loop {
@@ -137,11 +138,11 @@ where
             }
             entries.reserve(run.capacity());
             for _ in 0..run.count {
-                let key = source.decoder().input.str()?;
-                source.decoder().allocate(key.len())?;
-                let value =
-                    source.item(how, Fresh::<A, T>::NEW).map_err(|error| error.at_key(key))?;
-                entries.insert(key.into(), value);
+                let key = K::decode(source.decoder())?;
+                let value = source
+                    .item(how, Fresh::<A, T>::NEW)
+                    .map_err(|error| error.at_key(key.as_ref()))?;
+                entries.insert(key, value);
             }
             source.decoder().end_run(run)?;
         }

@@ -107,10 +107,21 @@ impl<'de> Decoder<'de> {
 
     /// Accounts for items that take no bytes, whose number the input's size does not bound.
     #[inline]
-    pub(crate) fn count_empty(&mut self, items: u64) -> Result<()> {
+    fn count_empty(&mut self, items: u64) -> Result<()> {
         self.empty_items_left =
             self.empty_items_left.checked_sub(items).ok_or_else(too_many_empty)?;
         Ok(())
+    }
+
+    /// Accounts for a record that started with `bytes_before` left, if it took none. A short schema
+    /// can double such records at each level, so each of their fields counts as an item.
+    #[inline]
+    pub(crate) fn count_empty_record(&mut self, bytes_before: usize, fields: usize) -> Result<()> {
+        if self.input.remaining() == bytes_before {
+            self.count_empty(fields.saturating_sub(1) as u64)
+        } else {
+            Ok(())
+        }
     }
 
     #[inline]
@@ -128,6 +139,8 @@ impl<'de> Source<'de> for Decoder<'de> {}
 impl<'de> RawSource<'de> for Decoder<'de> {
     type Record = ();
     type Items = ();
+
+    const IS_DIRECT: bool = true;
 
     #[inline]
     fn decoder(&mut self) -> &mut Self {
@@ -225,13 +238,13 @@ fn unusual_run(bytes: &[u8], count: i64, empty_items_left: u64) -> Result<Run> {
 
 #[cold]
 #[inline(never)]
-fn left_over(bytes: usize) -> Error {
+pub(crate) fn left_over(bytes: usize) -> Error {
     Error::invalid(format_args!("{bytes} bytes are left over after the value"))
 }
 
 #[cold]
 #[inline(never)]
-fn out_of_memory() -> Error {
+pub(crate) fn out_of_memory() -> Error {
     Error::over_limit("the record needs more memory than the limit for one record")
 }
 

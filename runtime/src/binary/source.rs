@@ -17,6 +17,9 @@ pub trait RawSource<'de>: Sized {
     /// How to read the items of one array or map.
     type Items: Copy;
 
+    /// Whether the bytes have the reader's own schema.
+    const IS_DIRECT: bool;
+
     /// The bytes underneath, for what never differs between schemas: block counts and map keys.
     fn decoder(&mut self) -> &mut Decoder<'de>;
 

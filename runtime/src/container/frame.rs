@@ -3,11 +3,13 @@
 use std::ops::Range;
 
 use super::header::SyncMarker;
-use super::inbox::{Inbox, Parsed};
 use crate::binary::Input;
+use crate::inbox::{Inbox, Parsed};
 use crate::{Encoder, Error, Limits, Result};
 
-/// A whole block at the start of an inbox's unread bytes.
+pub(super) const MARKER_SIZE: usize = size_of::<SyncMarker>();
+
+/// A block at the start of an inbox's unread bytes.
 #[derive(Clone, Default)]
 pub(super) struct Frame {
     pub(super) records: u64,
@@ -17,7 +19,7 @@ pub(super) struct Frame {
 impl Frame {
     /// Its size in the file.
     pub(super) fn size(&self) -> usize {
-        self.stored.end + size_of::<SyncMarker>()
+        self.stored.end + MARKER_SIZE
     }
 
     /// Finds the next block, or finds that the file has ended. It consumes nothing.
@@ -25,8 +27,16 @@ impl Frame {
         if inbox.unread().is_empty() {
             return Ok(inbox.is_closed.then_some(None));
         }
+        let frame = Self::outline(inbox.unread(), limits).and_then(|frame| {
+            let has_marker = inbox.unread()[frame.stored.end..].starts_with(sync);
+            if has_marker {
+                Ok(Some(frame))
+            } else {
+                Err(Error::invalid("the sync marker after it is wrong"))
+            }
+        });
         let offset = inbox.offset;
-        let frame = Self::parse_bytes(inbox.unread(), sync, limits).map_err(|error| match error {
+        inbox.unless_more(frame).map_err(|error| match error {
             _ if error.is_truncated() => {
                 Error::truncated(format_args!("the file ends inside the block at byte {offset}"))
             }
@@ -34,11 +44,11 @@ impl Frame {
                 Error::over_limit(format_args!("the block at byte {offset} {error}"))
             }
             _ => Error::invalid(format_args!("the block at byte {offset} is damaged: {error}")),
-        });
-        inbox.unless_more(frame.map(Some))
+        })
     }
 
-    fn parse_bytes(bytes: &[u8], sync: &SyncMarker, limits: &Limits) -> Result<Self> {
+    /// Where the block at the start of `bytes` says that it lies, whatever its marker.
+    pub(super) fn outline(bytes: &[u8], limits: &Limits) -> Result<Self> {
         let mut input = Input::new(bytes);
         let (records, size) = (input.long()?, input.long()?);
         if records < 0 || size < 0 {
@@ -54,9 +64,7 @@ impl Frame {
         }
         let start = bytes.len() - input.remaining();
         input.take(size as usize)?;
-        if input.array()? != sync {
-            return Err(Error::invalid("the sync marker after it is wrong"));
-        }
+        input.take(MARKER_SIZE)?;
         Ok(Self { records: records as u64, stored: start..start + size as usize })
     }
 
@@ -73,4 +81,20 @@ impl Frame {
             Ok(())
         })
     }
+}
+
+pub(super) fn find_marker(bytes: &[u8], sync: &SyncMarker) -> Option<usize> {
+    bytes.windows(MARKER_SIZE).position(|window| window[0] == sync[0] && window == sync)
+}
+
+/// Consumes up to and with the next marker, and says whether one starts before the offset `end`.
+pub(super) fn pass_marker(inbox: &mut Inbox, sync: &SyncMarker, end: u64) -> Parsed<bool> {
+    let waiting = inbox.unread().len();
+    if let Some(at) = find_marker(inbox.unread(), sync) {
+        inbox.consume(at + MARKER_SIZE);
+        return Ok(Some(inbox.offset - (MARKER_SIZE as u64) < end));
+    }
+    // The last bytes may be the start of one.
+    inbox.consume(if inbox.is_closed { waiting } else { waiting.saturating_sub(MARKER_SIZE - 1) });
+    Ok((inbox.is_closed || inbox.offset >= end).then_some(false))
 }

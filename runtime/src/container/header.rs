@@ -1,10 +1,14 @@
 //! What a file starts with: magic bytes, metadata and the sync marker.
 
 use std::collections::BTreeMap;
+use std::io::Read;
+use std::path::Path;
 
 use super::Codec;
-use super::inbox::{Inbox, Parsed};
+use super::ReadOptions;
+use super::read_options::with_file;
 use crate::binary::Input;
+use crate::inbox::{Inbox, Parsed};
 use crate::{Encode, Encoder, Error, Limits, Result, Schema};
 
 const MAGIC: &[u8; 4] = b"Obj\x01";
@@ -15,6 +19,12 @@ const CODEC_KEY: &str = "avro.codec";
 pub(super) type SyncMarker = [u8; 16];
 
 /// A file's header.
+///
+/// ```no_run
+/// let header = avro_runtime::container::Header::open("tweets.avro")?;
+/// println!("{} with {}", header.schema(), header.codec()?);
+/// # Ok::<(), avro_runtime::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Header {
     schema: Schema,
@@ -23,9 +33,27 @@ pub struct Header {
 }
 
 impl Header {
-    pub(super) fn new(schema: &Schema, codec: Codec) -> Result<Self> {
-        let entries = [(SCHEMA_KEY, schema.readable_json()?), (CODEC_KEY, codec.name())];
-        let metadata = entries.into_iter().map(|(key, value)| (key.into(), value.into())).collect();
+    /// Reads just the header of a file, whose rest may be missing or damaged.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        with_file(path.as_ref(), Self::read)
+    }
+
+    /// The same, from any source. It may read past the header's end.
+    pub fn read(source: impl Read) -> Result<Self> {
+        ReadOptions::new().header(source)
+    }
+
+    pub(super) fn new(
+        schema: &Schema,
+        codec: Codec,
+        user: &BTreeMap<String, Vec<u8>>,
+    ) -> Result<Self> {
+        if let Some(key) = user.keys().find(|key| key.starts_with("avro.")) {
+            return Err(Error::invalid(format_args!("the metadata key {key} is reserved")));
+        }
+        let mut metadata = user.clone();
+        metadata.insert(SCHEMA_KEY.into(), schema.readable_json()?.into());
+        metadata.insert(CODEC_KEY.into(), codec.name().into());
         // A generator of its own, since a program may have seeded the thread's.
         let seed = std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), ());
         let sync = fastrand::Rng::with_seed(seed).u128(..).to_le_bytes();
@@ -68,13 +96,13 @@ pub(super) struct HeaderParser<'a> {
     /// What the entries so far take in memory.
     size: usize,
     limits: &'a Limits,
-    /// A schema that the file probably has, which then needs no parsing.
-    likely: Option<&'a Schema>,
+    /// The reader's schema. It, and those that it has met, need no parsing.
+    reader: Option<&'a Schema>,
 }
 
 impl<'a> HeaderParser<'a> {
-    pub(super) fn new(limits: &'a Limits, likely: Option<&'a Schema>) -> Self {
-        Self { metadata: BTreeMap::new(), entries_left: 0, size: 0, limits, likely }
+    pub(super) fn new(limits: &'a Limits, reader: Option<&'a Schema>) -> Self {
+        Self { metadata: BTreeMap::new(), entries_left: 0, size: 0, limits, reader }
     }
 
     pub(super) fn parse(&mut self, inbox: &mut Inbox) -> Parsed<Header> {
@@ -139,9 +167,13 @@ impl<'a> HeaderParser<'a> {
             .metadata
             .get(SCHEMA_KEY)
             .ok_or_else(|| Error::invalid("the header has no avro.schema"))?;
-        let schema = match self.likely {
-            Some(likely) if likely.json().as_bytes() == json => likely.clone(),
-            _ => avro_idl::Schema::parse_lenient(&String::from_utf8_lossy(json))
+        let known = self.reader.and_then(|reader| match reader.json().as_bytes() == json {
+            true => Some(reader.clone()),
+            false => reader.plans().writer(json),
+        });
+        let schema = match known {
+            Some(known) => known,
+            None => avro_idl::Schema::parse_lenient(&String::from_utf8_lossy(json))
                 .map_err(|error| {
                     Error::invalid(format_args!("the header's schema is invalid: {error}"))
                 })?

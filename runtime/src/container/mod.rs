@@ -17,17 +17,33 @@
 //! # Ok::<(), avro_runtime::Error>(())
 //! ```
 
+#[cfg(feature = "tokio")]
+mod async_reader;
+#[cfg(feature = "tokio")]
+mod async_writer;
 mod codec;
-mod destination;
 mod frame;
 mod header;
-mod inbox;
 mod packer;
+mod parallel;
+mod pipeline;
+mod read_options;
 mod reader;
+mod repair;
+mod sink;
 mod unpacker;
+mod write_options;
 mod writer;
 
+#[cfg(feature = "tokio")]
+pub use async_reader::AsyncReader;
+#[cfg(feature = "tokio")]
+pub use async_writer::AsyncWriter;
 pub use codec::Codec;
 pub use header::Header;
-pub use reader::{ReadOptions, Reader};
-pub use writer::{WriteOptions, Writer};
+pub use parallel::Block;
+pub use read_options::ReadOptions;
+pub use reader::Reader;
+pub use repair::{Loss, Repair, repair};
+pub use write_options::WriteOptions;
+pub use writer::Writer;

@@ -4,52 +4,95 @@ use super::Header;
 use super::codec::Compressor;
 use super::frame::Frame;
 use super::header::SyncMarker;
-use crate::{Encoder, Error, Limits, Result};
+use super::pipeline::{Pipeline, thread_count};
+use super::{Codec, WriteOptions};
+use crate::binary::Decoder;
+use crate::{Encoder, Error, Limits, Result, Schema};
 
-/// A block is closed once it has this many bytes before compression, or as many empty items.
-const BLOCK_SIZE: usize = 64_000;
+/// A block is closed once it has this many items that take no bytes.
+const MOST_EMPTY_ITEMS: u64 = 64_000;
 
 pub(super) struct Packer {
     /// The file's next bytes, ready to be written.
     pub(super) outbox: Vec<u8>,
+    pub(super) schema: Schema,
     block: Vec<u8>,
     records: u64,
     empty_items: u64,
-    compressor: Compressor,
-    scratch: Vec<u8>,
-    sync: SyncMarker,
+    block_size: usize,
+    sealer: Sealer,
     limits: Limits,
 }
 
+/// Compresses and frames blocks.
+enum Sealer {
+    Here(Compressor, SyncMarker),
+    Threads(Pipeline<(u64, Vec<u8>), Result<Vec<u8>>>),
+}
+
 impl Packer {
-    pub(super) fn new(header: &Header, limits: Limits) -> Result<Self> {
-        let mut outbox = Vec::new();
-        header.write(&mut outbox)?;
+    /// Makes the blocks that follow `header`.
+    pub(super) fn new(header: &Header, schema: &Schema, options: &WriteOptions) -> Result<Self> {
+        let (codec, sync, mut limits) = (header.codec()?, header.sync, options.limits);
+        let compressor =
+            || Compressor::new(codec, options.level.filter(|_| codec == options.codec));
+        let sealer = match (codec, thread_count(options.threads)) {
+            (Codec::Null, _) | (_, 1) => Sealer::Here(compressor()?, sync),
+            (_, threads) => Sealer::Threads(Pipeline::new(threads, || {
+                let mut compressor = compressor()?;
+                Ok(move |(records, block): (u64, Vec<u8>)| {
+                    let mut frame = Vec::new();
+                    Frame::write(records, compressor.compress(&block)?, &sync, &mut frame)
+                        .map(|()| frame)
+                })
+            })?),
+        };
+        if codec != Codec::Null {
+            // Data that does not compress grows, by at most a sixth, and must still be readable.
+            limits.block_bytes -= limits.block_bytes / 6;
+        }
+        let (block_size, schema) = (options.block_size.min(limits.block_bytes), schema.clone());
         Ok(Self {
-            outbox,
+            outbox: Vec::new(),
+            schema,
             block: Vec::new(),
             records: 0,
             empty_items: 0,
-            compressor: Compressor::new(header.codec()?),
-            scratch: Vec::new(),
-            sync: header.sync,
+            block_size,
+            sealer,
             limits,
         })
     }
 
     /// Adds the record that `write` writes. If that fails, the block is as it was.
     #[inline]
-    pub(super) fn add(&mut self, write: impl FnOnce(&mut Encoder<'_>) -> Result<()>) -> Result<()> {
+    pub(super) fn add(
+        &mut self,
+        write: impl FnOnce(&mut Encoder<'_>, &Schema) -> Result<()>,
+    ) -> Result<()> {
         let start = self.block.len();
         let empty_items = Encoder::append(&mut self.block, &self.limits, |out| {
-            write(out).map(|()| out.empty_items)
+            write(out, &self.schema).map(|()| out.empty_items)
         })?;
         let empty_items = empty_items + u64::from(self.block.len() == start);
-        if self.block.len() >= BLOCK_SIZE || empty_items > 0 {
+        if self.block.len() >= self.block_size || empty_items > 0 {
             return self.add_near_limits(start, empty_items);
         }
         self.records += 1;
         Ok(())
+    }
+
+    /// Adds a record that is already encoded, once it is known to be one.
+    pub(super) fn add_encoded(&mut self, record: &[u8]) -> Result<()> {
+        let (layout, limits) = (self.schema.layout(), &self.limits);
+        let check = |decoder: &mut Decoder<'_>| {
+            decoder.skip::<true>(layout, layout.root).map(|()| decoder.empty_items_left)
+        };
+        let empty_items = limits.empty_items - Decoder::whole(record, limits, check)?;
+        self.add(|out, _| {
+            out.empty_items = empty_items;
+            crate::__private::encode_fixed(out, record)
+        })
     }
 
     /// Keeps every block within what a reader with the same limits accepts.
@@ -69,24 +112,42 @@ impl Packer {
         }
         self.records += 1;
         self.empty_items += empty_items;
-        if self.block.len() >= BLOCK_SIZE || self.empty_items >= BLOCK_SIZE as u64 {
-            self.close_block()?;
+        if self.block.len() >= self.block_size || self.empty_items >= MOST_EMPTY_ITEMS {
+            self.close(self.block.len())?;
         }
         Ok(())
     }
 
-    /// Moves the records so far to the outbox.
-    pub(super) fn close_block(&mut self) -> Result<()> {
-        self.close(self.block.len())
+    /// Moves every record so far to the outbox.
+    pub(super) fn flush(&mut self) -> Result<()> {
+        self.close(self.block.len())?;
+        while let Sealer::Threads(pipeline) = &mut self.sealer
+            && let Some(frame) = pipeline.finish_next()
+        {
+            self.outbox.extend(frame?);
+        }
+        Ok(())
     }
 
+    /// Makes a block of the first `size` bytes.
     fn close(&mut self, size: usize) -> Result<()> {
-        if self.records > 0 {
-            let stored = self.compressor.compress(&self.block[..size], &mut self.scratch)?;
-            Frame::write(self.records, stored, &self.sync, &mut self.outbox)?;
-            self.block.drain(..size);
-            (self.records, self.empty_items) = (0, 0);
+        if self.records == 0 {
+            return Ok(());
         }
+        let block = &self.block[..size];
+        match &mut self.sealer {
+            Sealer::Here(compressor, sync) => {
+                Frame::write(self.records, compressor.compress(block)?, sync, &mut self.outbox)?
+            }
+            Sealer::Threads(pipeline) => {
+                if pipeline.is_full() {
+                    self.outbox.extend(pipeline.finish_next().transpose()?.unwrap_or_default());
+                }
+                pipeline.start((self.records, block.to_vec()));
+            }
+        }
+        self.block.drain(..size);
+        (self.records, self.empty_items) = (0, 0);
         Ok(())
     }
 }

@@ -1,54 +1,20 @@
+use std::fmt;
 use std::fs::File;
 use std::io::Read;
 use std::marker::PhantomData;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use super::Header;
-use super::header::HeaderParser;
-use super::inbox::Inbox;
-use super::unpacker::Unpacker;
-use crate::{AvroSchema, DecodeOwned, Error, Limits, Result};
+use super::unpacker::{Encoded, Unpacker};
+use super::{Header, ReadOptions};
+use crate::datum::{ReadNew, ReadOver};
+use crate::inbox::Parsed;
+use crate::json::{Form, Print};
+use crate::{Datum, Readable, Result, Schema, Viewable};
 
-/// Settings for a [`Reader`].
-#[derive(Clone, Debug, Default)]
-pub struct ReadOptions {
-    limits: Limits,
-}
-
-impl ReadOptions {
-    /// The defaults.
-    pub fn new() -> Self {
-        Self::default()
-    }
-
-    /// Replaces the default [`Limits`].
-    pub fn limits(self, limits: Limits) -> Self {
-        Self { limits }
-    }
-
-    /// Opens a file.
-    pub fn open<T: AvroSchema>(&self, path: impl AsRef<Path>) -> Result<Reader<T>> {
-        let path = path.as_ref();
-        let reader = File::open(path).map_err(Error::from).and_then(|file| self.reader(file));
-        Ok(Reader { path: Some(path.into()), ..reader.map_err(|error| error.in_file(Some(path)))? })
-    }
-
-    /// Reads from `source`, which needs no buffering.
-    pub fn reader<T: AvroSchema, R: Read>(&self, mut source: R) -> Result<Reader<T, R>> {
-        let mut inbox = Inbox::default();
-        let mut parser = HeaderParser::new(&self.limits, Some(T::schema()));
-        let header = inbox.drive(&mut source, |inbox| parser.parse(inbox))?;
-        if !header.schema().model().is_wire_identical(T::schema().model()) {
-            return Err(Error::mismatch(
-                "the file was written with another schema than the reader's",
-            ));
-        }
-        let unpacker = Unpacker::new(header, self.limits)?;
-        Ok(Reader { source, inbox, unpacker, path: None, has_failed: false, records: PhantomData })
-    }
-}
-
-/// Reads a file's records one at a time, holding one block in memory. It ends after an error.
+/// Reads a file's records one at a time, holding one block in memory.
+///
+/// The file's schema is resolved to that of `T`. A record that `T` cannot hold gives an error and
+/// is passed over. After any other error the reader is at its end.
 ///
 /// ```no_run
 /// # #[derive(avro_runtime::AvroSchema)] struct Tweet { text: String }
@@ -58,16 +24,13 @@ impl ReadOptions {
 /// # Ok::<(), avro_runtime::Error>(())
 /// ```
 pub struct Reader<T, R = File> {
-    source: R,
-    inbox: Inbox,
-    unpacker: Unpacker,
-    path: Option<PathBuf>,
-    has_failed: bool,
+    pub(super) source: R,
+    pub(super) unpacker: Unpacker,
     records: PhantomData<fn() -> T>,
 }
 
-impl<T: AvroSchema> Reader<T> {
-    /// Opens a file.
+impl<T: Datum> Reader<T> {
+    /// Opens a file. [`ReadOptions`] has the settings.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         ReadOptions::new().open(path)
     }
@@ -78,39 +41,114 @@ impl<T: AvroSchema> Reader<T> {
     }
 }
 
-impl<T, R: Read> Reader<T, R> {
-    /// The file's header.
+impl<T, R> Reader<T, R> {
+    pub(super) fn from_parts(source: R, unpacker: Unpacker) -> Self {
+        Self { source, unpacker, records: PhantomData }
+    }
+
+    pub(super) fn named(mut self, path: &Path) -> Self {
+        self.unpacker.cursor.path = Some(path.into());
+        self
+    }
+
+    /// The file's header, which has the writer's schema.
     pub fn header(&self) -> &Header {
         &self.unpacker.header
     }
 
-    #[inline(never)]
-    fn next_block(&mut self) -> Result<bool> {
-        if self.has_failed {
-            return Ok(false);
-        }
-        self.inbox.drive(&mut self.source, |inbox| self.unpacker.open_block(inbox))
-    }
-
-    #[cold]
-    fn fail(&mut self, error: Error) -> Error {
-        (self.has_failed, self.unpacker.records_left) = (true, 0);
-        error.in_file(self.path.as_deref())
+    /// The schema that records are read as.
+    pub fn schema(&self) -> &Schema {
+        &self.unpacker.reading.reader
     }
 }
 
-impl<T: DecodeOwned, R: Read> Iterator for Reader<T, R> {
+impl<T, R: Read> Reader<T, R> {
+    /// Reads from the source until `step` has enough.
+    #[inline(never)]
+    pub(super) fn drive<U>(&mut self, step: fn(&mut Unpacker) -> Parsed<U>) -> Result<U> {
+        loop {
+            if let Some(done) = step(&mut self.unpacker)? {
+                return Ok(done);
+            }
+            self.unpacker
+                .inbox
+                .read_from(&mut self.source)
+                .map_err(|error| self.unpacker.cursor.fail(error))?;
+        }
+    }
+
+    #[inline]
+    pub(super) fn has_record(&mut self) -> Result<bool> {
+        if self.unpacker.cursor.records_left > 0 {
+            Ok(true)
+        } else {
+            self.drive(Unpacker::open_block)
+        }
+    }
+
+    /// Reads the next record over `place`, reusing its allocations, and says whether there was one.
+    #[inline]
+    pub fn read_into(&mut self, place: &mut T) -> Result<bool>
+    where
+        T: for<'de> Readable<'de>,
+    {
+        Ok(self.has_record()?
+            && self
+                .unpacker
+                .record(|reading| Ok(ReadOver(&reading.reader, place)))
+                .map(|()| true)?)
+    }
+
+    /// Lends the next record as a view, which borrows its strings and bytes from the reader.
+    #[inline]
+    pub fn next_view(&mut self) -> Result<Option<T::View<'_>>>
+    where
+        T: Viewable,
+    {
+        if self.has_record()? {
+            self.unpacker.record(|reading| reading.view::<T>()).map(Some)
+        } else {
+            Ok(None)
+        }
+    }
+
+    /// Adds the next record to `json`, as UTF-8 on one line, and says whether there was one.
+    /// An error leaves `json` as it was.
+    pub fn read_json(&mut self, form: Form, json: &mut Vec<u8>) -> Result<bool> {
+        Ok(self.has_record()?
+            && self
+                .unpacker
+                .record(|reading| Ok(Print::new(&reading.reader, form, &reading.limits, json)))
+                .map(|()| true)?)
+    }
+
+    /// Checks the next record and lends its bytes. It is an error if they would need resolving.
+    pub fn next_encoded(&mut self) -> Result<Option<&[u8]>> {
+        if self.has_record()? {
+            self.unpacker.record(|reading| Ok(Encoded(&reading.reader))).map(Some)
+        } else {
+            Ok(None)
+        }
+    }
+}
+
+impl<T: for<'de> Readable<'de>, R: Read> Iterator for Reader<T, R> {
     type Item = Result<T>;
 
     #[inline]
     fn next(&mut self) -> Option<Result<T>> {
-        if self.unpacker.records_left == 0 {
-            match self.next_block() {
-                Ok(true) => {}
-                Ok(false) => return None,
-                Err(error) => return Some(Err(self.fail(error))),
-            }
+        match self.has_record() {
+            Ok(true) => Some(self.unpacker.record(|reading| Ok(ReadNew::new(&reading.reader)))),
+            Ok(false) => None,
+            Err(error) => Some(Err(error)),
         }
-        Some(self.unpacker.record(&self.inbox, T::decode).map_err(|error| self.fail(error)))
+    }
+}
+
+impl<T, R> fmt::Debug for Reader<T, R> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Reader")
+            .field("records_read", &self.unpacker.cursor.records_read)
+            .finish_non_exhaustive()
     }
 }

@@ -1,28 +1,126 @@
-//! Avro's JSON encoding.
+//! Avro data as JSON, in two [forms](Form), converted straight to and from binary.
+//!
+//! ```
+//! use avro_runtime::json::{self, Form};
+//! use avro_runtime::logical::Date;
+//!
+//! let days = vec![Some(Date(1)), None];
+//! assert_eq!(json::to_string(&days)?, r#"[{"int":1},null]"#);
+//! assert_eq!(Form::Plain.to_string(&days)?, r#"["1970-01-02",null]"#);
+//! assert_eq!(Form::Plain.parse::<Vec<Option<Date>>>(r#"["1970-01-02", null]"#)?, days);
+//! # Ok::<(), avro_runtime::Error>(())
+//! ```
 
+mod choose;
+mod logical;
+mod read;
+mod stream;
 mod text;
+mod tokens;
 mod write;
 
+pub use stream::Reader;
 pub(crate) use text::quoted;
+pub(crate) use write::Print;
 
-use crate::binary::Decoder;
-use crate::{Encode, Limits, Result};
+use crate::binary::{Decoder, Task};
+use crate::{DecodeOwned, Encode, Limits, Result, Schema};
+
+/// How JSON spells Avro data. In both forms bytes are one character each, and the non-finite
+/// numbers are the strings `"NaN"`, `"Infinity"` and `"-Infinity"`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Form {
+    /// The specification's encoding, as Java writes it. A union's value is wrapped in an object
+    /// that names its branch, and a logical type is its base type.
+    #[default]
+    Avro,
+    /// Ordinary JSON. A union's value stands alone, and a logical type is readable text.
+    Plain,
+}
+
+impl Form {
+    /// Writes a value on one line.
+    pub fn to_string<T: Encode + ?Sized>(self, value: &T) -> Result<String> {
+        let binary = crate::to_vec(value)?;
+        let mut json = Vec::with_capacity(3 * binary.len() + 128);
+        Converter::print(T::schema(), self, &Limits::new(), &binary, &mut json)?;
+        Ok(String::from_utf8(json).expect("only text is written"))
+    }
+
+    /// Reads a value. A record's fields may come in any order, and those left out take defaults.
+    pub fn parse<T: DecodeOwned>(self, json: &str) -> Result<T> {
+        let mut binary = Vec::with_capacity(json.len() + 16);
+        read::whole(T::schema().layout(), self, &Limits::new(), json.as_bytes(), &mut binary)?;
+        crate::from_slice(&binary)
+    }
+}
 
 /// Writes a value in Avro's JSON encoding, on one line, as Java does.
-///
-/// A union's value is wrapped in an object that names its branch, bytes are one character each,
-/// and the non-finite numbers are the strings `"NaN"`, `"Infinity"` and `"-Infinity"`.
+pub fn to_string<T: Encode + ?Sized>(value: &T) -> Result<String> {
+    Form::Avro.to_string(value)
+}
+
+/// Reads a value in Avro's JSON encoding.
+pub fn from_str<T: DecodeOwned>(json: &str) -> Result<T> {
+    Form::Avro.parse(json)
+}
+
+/// Converts between JSON and binary under a schema that is known at run time.
 ///
 /// ```
-/// assert_eq!(avro_runtime::json::to_string(&vec![Some(1), None])?, r#"[{"int":1},null]"#);
+/// use avro_runtime::json::{Converter, Form};
+///
+/// let converter = Converter::new(&r#"["null", "long"]"#.parse()?, Form::Plain);
+/// let (mut binary, mut json) = (Vec::new(), Vec::new());
+/// converter.to_binary("7", &mut binary)?;
+/// converter.to_json(&binary, &mut json)?;
+/// assert_eq!((&binary[..], &json[..]), (&[2, 14][..], &b"7"[..]));
 /// # Ok::<(), avro_runtime::Error>(())
 /// ```
-pub fn to_string<T: Encode + ?Sized>(value: &T) -> Result<String> {
-    let binary = crate::to_vec(value)?;
-    let layout = T::schema().layout();
-    let mut json = Vec::with_capacity(2 * binary.len() + 64);
-    Decoder::whole(&binary, &Limits::new(), |decoder| {
-        write::value(layout, layout.root, decoder, &mut json)
-    })?;
-    Ok(String::from_utf8(json).expect("only text is written"))
+#[derive(Clone, Debug)]
+pub struct Converter {
+    schema: Schema,
+    form: Form,
+    limits: Limits,
+}
+
+impl Converter {
+    /// A converter with the default limits.
+    pub fn new(schema: &Schema, form: Form) -> Self {
+        Self { schema: schema.clone(), form, limits: Limits::new() }
+    }
+
+    /// Replaces the default [`Limits`].
+    pub fn limits(self, limits: Limits) -> Self {
+        Self { limits, ..self }
+    }
+
+    /// Adds one encoded value to `json`, as UTF-8 on one line. An error leaves `json` as it was.
+    pub fn to_json(&self, binary: &[u8], json: &mut Vec<u8>) -> Result<()> {
+        let start = json.len();
+        Self::print(&self.schema, self.form, &self.limits, binary, json)
+            .inspect_err(|_| json.truncate(start))
+    }
+
+    /// Adds the encoding of one JSON value to `binary`. An error leaves `binary` as it was.
+    pub fn to_binary(&self, json: &str, binary: &mut Vec<u8>) -> Result<()> {
+        read::whole(self.schema.layout(), self.form, &self.limits, json.as_bytes(), binary)
+    }
+
+    /// Reads a stream of JSON values, such as a file with one on each line.
+    pub fn reader<R: std::io::Read>(self, source: R) -> Reader<R> {
+        Reader::new(self, source)
+    }
+
+    fn print(
+        schema: &Schema,
+        form: Form,
+        limits: &Limits,
+        binary: &[u8],
+        json: &mut Vec<u8>,
+    ) -> Result<()> {
+        Decoder::whole(binary, limits, |decoder| {
+            Print::new(schema, form, limits, json).run(decoder)
+        })
+    }
 }

@@ -2,49 +2,50 @@
 
 use std::io::Write;
 
+use super::tokens::plain_length;
+
 pub(crate) fn quoted(text: &str) -> String {
     let mut json = Vec::new();
-    string(text, &mut json);
+    string(text, &mut json, usize::MAX);
     String::from_utf8(json).expect("only text is written")
 }
 
 #[inline]
-fn needs_escape(byte: u8) -> bool {
+pub(super) fn needs_escape(byte: u8) -> bool {
     (byte < b' ') | (byte == b'"') | (byte == b'\\')
 }
 
+/// Gives up where `out` would grow past `ceiling`.
 #[inline]
-pub(super) fn string(text: &str, out: &mut Vec<u8>) {
-    out.reserve(text.len() + 2);
+pub(super) fn string(text: &str, out: &mut Vec<u8>, ceiling: usize) -> Option<()> {
     out.push(b'"');
-    // With no early exit, this scan runs on many bytes at once.
-    if text.bytes().fold(false, |found, byte| found | needs_escape(byte)) {
-        for piece in text.as_bytes().split_inclusive(|&byte| needs_escape(byte)) {
-            match piece {
-                [plain @ .., last] if needs_escape(*last) => {
-                    out.extend_from_slice(plain);
-                    escape(*last, out);
-                }
-                _ => out.extend_from_slice(piece),
-            }
-        }
-    } else {
-        out.extend_from_slice(text.as_bytes());
+    let mut rest = text.as_bytes();
+    while out.len() + rest.len() <= ceiling {
+        let (plain, after) = rest.split_at(plain_length(rest));
+        out.extend_from_slice(plain);
+        let Some((&special, after)) = after.split_first() else {
+            out.push(b'"');
+            return Some(());
+        };
+        escape(special, out);
+        rest = after;
     }
-    out.push(b'"');
+    None
 }
 
-/// Each byte as the character of that number.
-pub(super) fn bytes(bytes: &[u8], out: &mut Vec<u8>) {
+/// Each byte as the character of that number. Gives up where `out` grows past `ceiling`.
+pub(super) fn bytes(bytes: &[u8], out: &mut Vec<u8>, ceiling: usize) -> Option<()> {
     out.push(b'"');
     for &byte in bytes {
         match byte {
+            _ if out.len() > ceiling => return None,
             0x80.. => out.extend_from_slice(&[0xc0 | byte >> 6, byte & 0xbf]),
             _ if needs_escape(byte) => escape(byte, out),
             _ => out.push(byte),
         }
     }
     out.push(b'"');
+    Some(())
 }
 
 fn escape(byte: u8, out: &mut Vec<u8>) {
@@ -66,6 +67,14 @@ fn escape(byte: u8, out: &mut Vec<u8>) {
 #[inline]
 pub(super) fn integer(value: impl itoa::Integer, out: &mut Vec<u8>) {
     out.extend_from_slice(itoa::Buffer::new().format(value).as_bytes());
+}
+
+/// The fewest digits that read back as the same number of its type.
+pub(super) fn shortest<F: zmij::Float + Into<f64> + Copy>(value: F, out: &mut Vec<u8>) {
+    match value.into().is_finite() {
+        true => out.extend_from_slice(zmij::Buffer::new().format_finite(value).as_bytes()),
+        false => double(value.into(), out),
+    }
 }
 
 pub(super) fn double(value: f64, out: &mut Vec<u8>) {

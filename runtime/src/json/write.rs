@@ -1,84 +1,165 @@
 //! Binary to JSON under a schema.
 
-use super::text;
-use crate::Result;
-use crate::binary::{Decoder, RawSource};
-use crate::schema::{Layout, Node, NodeId};
+use super::{Form, logical, text};
+use crate::binary::{Task, each_field, each_item, out_of_memory};
+use crate::schema::{Branch, Field, Layout, Node, NodeId, Outline};
+use crate::{Limits, Result, Schema, Source};
 
-pub(super) fn value(
-    layout: &Layout,
-    node: NodeId,
-    decoder: &mut Decoder<'_>,
-    out: &mut Vec<u8>,
-) -> Result<()> {
-    match &layout[node] {
-        Node::Null => out.extend_from_slice(b"null"),
-        Node::Boolean => out.extend_from_slice(if decoder.boolean()? { b"true" } else { b"false" }),
-        Node::Int => text::integer(decoder.int()?, out),
-        Node::Long => text::integer(decoder.long()?, out),
-        Node::Float => text::double(decoder.float()?.into(), out),
-        Node::Double => text::double(decoder.double()?, out),
-        Node::Bytes => text::bytes(decoder.input.bytes()?, out),
-        Node::String => text::string(decoder.input.str()?, out),
-        Node::Fixed(size) => text::bytes(decoder.input.take(*size)?, out),
-        Node::Enum(symbols) => {
-            out.extend_from_slice(
-                symbols[decoder.symbol(symbols.len() as u32)? as usize].as_bytes(),
-            );
-        }
-        Node::Array(item) => items(*b"[]", decoder, out, |index, decoder, out| {
-            value(layout, *item, decoder, out).map_err(|error| error.at_index(index))
-        })?,
-        Node::Map(item) => items(*b"{}", decoder, out, |_, decoder, out| {
-            let key = decoder.input.str()?;
-            text::string(key, out);
-            out.push(b':');
-            value(layout, *item, decoder, out).map_err(|error| error.at_key(key))
-        })?,
-        Node::Union(branches) => {
-            let branch = &branches[decoder.branch(branches.len() as u32)? as usize];
-            if let Node::Null = layout[branch.node] {
-                return value(layout, branch.node, decoder, out);
-            }
-            out.extend_from_slice(branch.json_key.as_bytes());
-            value(layout, branch.node, decoder, out)?;
-            out.push(b'}');
-        }
-        Node::Record(fields) => {
-            decoder.depth.enter()?;
-            for field in fields {
-                out.extend_from_slice(field.json_key.as_bytes());
-                value(layout, field.node, decoder, out)
-                    .map_err(|error| error.in_field(&field.name))?;
-            }
-            out.extend_from_slice(if fields.is_empty() { b"{}" } else { b"}" });
-            decoder.depth.leave();
-        }
+/// The task of printing one whole value. An error leaves the output as it was.
+pub(crate) struct Print<'a>(Printer<'a>);
+
+impl<'a> Print<'a> {
+    #[inline]
+    pub(crate) fn new(
+        schema: &'a Schema,
+        form: Form,
+        limits: &Limits,
+        out: &'a mut Vec<u8>,
+    ) -> Self {
+        let ceiling = out.len().saturating_add(limits.record_memory);
+        Self(Printer { layout: schema.layout(), is_plain: form == Form::Plain, ceiling, out })
     }
-    Ok(())
 }
 
-fn items<'de>(
-    [open, close]: [u8; 2],
-    decoder: &mut Decoder<'de>,
-    out: &mut Vec<u8>,
-    mut item: impl FnMut(usize, &mut Decoder<'de>, &mut Vec<u8>) -> Result<()>,
-) -> Result<()> {
-    out.push(open);
-    let mut index = 0;
-    loop {
-        let run = decoder.begin_run(0)?;
-        if run.count == 0 {
-            out.push(close);
-            return Ok(());
+impl<'de> Task<'de> for Print<'_> {
+    type Output = ();
+
+    #[inline]
+    fn run<S: Source<'de>>(self, source: &mut S) -> Result<()> {
+        let Self(mut printer) = self;
+        let start = printer.out.len();
+        let printed =
+            printer.value(printer.layout.root, source).and_then(|()| printer.check_size());
+        printed.inspect_err(|_| printer.out.truncate(start))
+    }
+}
+
+struct Printer<'a> {
+    layout: &'a Layout,
+    is_plain: bool,
+    /// The length that the output may reach.
+    ceiling: usize,
+    out: &'a mut Vec<u8>,
+}
+
+/// The task of printing a field or an item.
+struct Part<'p, 'a>(&'p mut Printer<'a>, NodeId);
+
+impl<'de> Task<'de> for Part<'_, '_> {
+    type Output = ();
+
+    #[inline]
+    fn run<S: Source<'de>>(self, source: &mut S) -> Result<()> {
+        self.0.value(self.1, source)
+    }
+}
+
+impl Printer<'_> {
+    #[inline]
+    fn check_size(&self) -> Result<()> {
+        if self.out.len() > self.ceiling { Err(out_of_memory()) } else { Ok(()) }
+    }
+
+    fn value<'de, S: Source<'de>>(&mut self, node: NodeId, source: &mut S) -> Result<()> {
+        let layout = self.layout;
+        if self.is_plain
+            && let Some(logical) = layout.logical(node)
+        {
+            return logical::print(logical, &layout[node], source, self.out);
         }
-        for _ in 0..run.count {
-            if index > 0 {
-                out.push(b',');
+        match &layout[node] {
+            Node::Union(branches) => self.union(branches, source),
+            Node::Record(outline, fields) => self.record(outline, fields, source),
+            Node::Array(item) => self.items(*item, false, source),
+            Node::Map(item) => self.items(*item, true, source),
+            leaf => self.leaf(leaf, source),
+        }
+    }
+
+    #[inline]
+    fn leaf<'de, S: Source<'de>>(&mut self, node: &Node, source: &mut S) -> Result<()> {
+        match node {
+            Node::Boolean => {
+                self.out.extend_from_slice(if source.boolean()? { b"true" } else { b"false" })
             }
-            item(index, decoder, out)?;
-            index += 1;
+            Node::Int => text::integer(source.int()?, self.out),
+            Node::Long => text::integer(source.long()?, self.out),
+            Node::Float if self.is_plain => text::shortest(source.float()?, self.out),
+            Node::Double if self.is_plain => text::shortest(source.double()?, self.out),
+            Node::Float => text::double(source.float()?.into(), self.out),
+            Node::Double => text::double(source.double()?, self.out),
+            Node::Bytes => self.bytes(source.decoder().input.bytes()?)?,
+            Node::Fixed(_, size) => self.bytes(source.decoder().input.take(*size)?)?,
+            Node::String => _ = self.string(source)?,
+            Node::Enum(_, symbols) => {
+                self.out.extend_from_slice(
+                    symbols[source.symbol(symbols.len() as u32)? as usize].as_bytes(),
+                );
+            }
+            _ => self.out.extend_from_slice(b"null"),
         }
-        decoder.end_run(run)?;
+        Ok(())
+    }
+
+    #[inline]
+    fn string<'de, S: Source<'de>>(&mut self, source: &mut S) -> Result<&'de str> {
+        let string = source.decoder().input.str()?;
+        text::string(string, self.out, self.ceiling).ok_or_else(out_of_memory).map(|()| string)
+    }
+
+    fn bytes(&mut self, bytes: &[u8]) -> Result<()> {
+        text::bytes(bytes, self.out, self.ceiling).ok_or_else(out_of_memory)
+    }
+
+    fn union<'de, S: Source<'de>>(&mut self, branches: &[Branch], source: &mut S) -> Result<()> {
+        let branch = &branches[source.branch(branches.len() as u32)? as usize];
+        if self.is_plain || matches!(self.layout[branch.node], Node::Null) {
+            return self.value(branch.node, source);
+        }
+        self.out.extend_from_slice(branch.json_key.as_bytes());
+        self.value(branch.node, source)?;
+        self.out.push(b'}');
+        Ok(())
+    }
+
+    fn record<'de, S: Source<'de>>(
+        &mut self,
+        outline: &Outline,
+        fields: &[Field],
+        source: &mut S,
+    ) -> Result<()> {
+        each_field(source, outline, |source, record, index| {
+            self.out.extend_from_slice(fields[index].json_key.as_bytes());
+            source.field(record, Part(self, fields[index].node))
+        })?;
+        if fields.is_empty() {
+            self.out.push(b'{');
+        }
+        self.out.push(b'}');
+        self.check_size()
+    }
+
+    fn items<'de, S: Source<'de>>(
+        &mut self,
+        node: NodeId,
+        is_map: bool,
+        source: &mut S,
+    ) -> Result<()> {
+        self.out.push(if is_map { b'{' } else { b'[' });
+        let how = source.begin_items();
+        each_item(source, 0, |source, index| {
+            self.check_size()?;
+            if index > 0 {
+                self.out.push(b',');
+            }
+            if !is_map {
+                return source.item(how, Part(self, node)).map_err(|error| error.at_index(index));
+            }
+            let key = self.string(source)?;
+            self.out.push(b':');
+            source.item(how, Part(self, node)).map_err(|error| error.at_key(key))
+        })?;
+        self.out.push(if is_map { b'}' } else { b']' });
+        Ok(())
     }
 }

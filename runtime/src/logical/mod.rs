@@ -13,6 +13,7 @@
 mod calendar;
 mod decimal;
 mod duration;
+mod iso;
 mod time;
 mod unscaled;
 mod uuid;
@@ -24,6 +25,7 @@ pub use time::{
     Date, LocalTimestampMicros, LocalTimestampMillis, LocalTimestampNanos, TimeMicros, TimeMillis,
     TimestampMicros, TimestampMillis, TimestampNanos,
 };
+pub(crate) use unscaled::{DecimalText, encode_decimal};
 pub use uuid::Uuid;
 
 fn annotated(base: TypeKind, logical: LogicalType) -> Type {

@@ -1,16 +1,17 @@
 //! Dates, times of day and timestamps.
 
 use std::fmt;
+use std::str::FromStr;
 use std::time::{Duration, SystemTime};
 
 use avro_idl::{LogicalType, Type, TypeKind};
 
+use super::iso::{self, SECONDS_A_DAY};
 use super::{annotated, calendar};
 use crate::schema::{SchemaBuilder, Shape};
 use crate::{AvroSchema, Decode, Encode, Encoder, Error, Result, Source};
 
 const NANOS: i64 = 1_000_000_000;
-const SECONDS_A_DAY: i64 = 86_400;
 
 macro_rules! number {
     ($(#[$doc:meta])* $name:ident($base:ty: $kind:ident)) => {
@@ -81,6 +82,14 @@ impl fmt::Display for Date {
     }
 }
 
+impl FromStr for Date {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        iso::whole(text, &Self(0), iso::date).map(Self)
+    }
+}
+
 macro_rules! time_of_day {
     ($($(#[$doc:meta])* $name:ident($base:ty: $kind:ident), $per_second:expr;)*) => {$(
         number!($(#[$doc])* $name($base: $kind));
@@ -89,6 +98,15 @@ macro_rules! time_of_day {
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
                 f.write_str(if self.0 < 0 { "-" } else { "" })?;
                 write_time(f, self.0.unsigned_abs().into(), $per_second)
+            }
+        }
+
+        /// Digits finer than the unit are an error, unless they are zeros.
+        impl FromStr for $name {
+            type Err = Error;
+
+            fn from_str(text: &str) -> Result<Self> {
+                iso::whole(text, &Self(0), |text| iso::time(text, $per_second)).map(Self)
             }
         }
 
@@ -135,6 +153,16 @@ macro_rules! timestamp {
                 f.write_str("T")?;
                 write_time(f, self.0.rem_euclid(per_day) as u64, $per_second)?;
                 f.write_str($zone)
+            }
+        }
+
+        /// An instant needs `Z` or an offset, and a local time must have none. Digits finer than
+        /// the unit are an error, unless they are zeros.
+        impl FromStr for $name {
+            type Err = Error;
+
+            fn from_str(text: &str) -> Result<Self> {
+                iso::whole(text, &Self(0), |text| iso::timestamp(text, $per_second, $zone == "Z")).map(Self)
             }
         }
     )*};

@@ -6,7 +6,7 @@ use std::hash::{Hash, Hasher};
 
 use num_bigint::BigInt;
 
-use crate::{Error, Result};
+use crate::{Encoder, Error, Result};
 
 const INLINE: usize = 22;
 
@@ -28,7 +28,8 @@ impl Unscaled {
             Some(front) => front.copy_from_slice(bytes),
             None => return Self::Heap(bytes.into()),
         }
-        Self::Inline(bytes.len() as u8, inline)
+        // Java cannot read zero as no bytes.
+        Self::Inline(bytes.len().max(1) as u8, inline)
     }
 
     pub(super) fn from_i128(value: i128) -> Self {
@@ -194,4 +195,43 @@ impl Written {
 
 fn too_many_digits() -> Error {
     Error::over_limit(format_args!("a decimal in text has more than {MAX_DIGITS} digits"))
+}
+
+/// Displays an unscaled integer's bytes at some scale.
+pub(crate) struct DecimalText(Unscaled, i64);
+
+impl DecimalText {
+    /// Printing takes more than linear time too, so it has the same limit as parsing.
+    pub(crate) fn new(bytes: &[u8], scale: i64) -> Result<Self> {
+        let bytes = minimal(bytes);
+        if bytes.len() > MAX_DIGITS * 5 / 12 {
+            Err(too_many_digits())
+        } else {
+            Ok(Self(Unscaled::new(bytes), scale))
+        }
+    }
+}
+
+impl fmt::Display for DecimalText {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.write(self.1, f)
+    }
+}
+
+/// Writes a number in text as a decimal on bytes, or on a fixed of `size`.
+pub(crate) fn encode_decimal(
+    text: &str,
+    precision: u32,
+    scale: u32,
+    size: Option<usize>,
+    out: &mut Encoder<'_>,
+) -> Result<()> {
+    let number = Written::fit(text, precision, scale)?;
+    let Some(size) = size else { return crate::Encode::encode(number.bytes(), out) };
+    let mut bytes = vec![0; size];
+    number
+        .fill(&mut bytes)
+        .ok_or_else(|| Error::invalid(format_args!("{text:.60} does not fit in {size} bytes")))?;
+    out.output.raw(&bytes);
+    Ok(())
 }

@@ -51,7 +51,7 @@ impl Uuid {
 #[cold]
 fn not_a_uuid(text: &[u8]) -> Error {
     let shown = String::from_utf8_lossy(&text[..text.len().min(60)]);
-    Error::invalid(format_args!("{shown:?} is not a UUID"))
+    Error::mismatch(format_args!("{shown:?} is not a UUID"))
 }
 
 /// The nil UUID.

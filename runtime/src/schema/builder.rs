@@ -30,7 +30,6 @@ pub type FieldPart = (&'static str, Option<&'static str>, Describe);
 pub struct SchemaBuilder {
     seen: HashSet<(&'static str, *const Part)>,
     pending: Vec<(Name, &'static Part)>,
-    open_unions: usize,
 }
 
 impl SchemaBuilder {
@@ -45,11 +44,7 @@ impl SchemaBuilder {
 
     /// A union of `branches`.
     pub fn union(&mut self, branches: &[Describe]) -> Type {
-        self.open_unions += 1;
-        assert!(self.open_unions < 100, "an Avro union can hold itself only through a record");
-        let branches = branches.iter().map(|describe| describe(self)).collect();
-        self.open_unions -= 1;
-        TypeKind::Union(branches).into()
+        TypeKind::Union(branches.iter().map(|describe| describe(self)).collect()).into()
     }
 
     /// The schema of one type.

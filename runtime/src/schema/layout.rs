@@ -2,16 +2,22 @@
 
 use std::collections::HashMap;
 use std::ops::Index;
+use std::sync::{Arc, OnceLock};
 
-use avro_idl::{Definition, DefinitionKind, Name, Type, TypeKind};
+use avro_idl::{
+    DefaultValue, Definition, DefinitionKind, Definitions, LogicalType, Name, Order, Type, TypeKind,
+};
 
+use super::Outline;
 use crate::json::quoted;
+use crate::{Encode, Encoder, Error, Limits, Result};
 
 pub(crate) type NodeId = usize;
 
 pub(crate) struct Layout {
-    nodes: Vec<Node>,
+    nodes: Vec<(Node, Option<LogicalType>)>,
     pub(crate) root: NodeId,
+    pub(crate) definitions: Definitions,
 }
 
 pub(crate) enum Node {
@@ -23,34 +29,127 @@ pub(crate) enum Node {
     Double,
     Bytes,
     String,
-    Fixed(usize),
-    /// Each symbol as a JSON string.
-    Enum(Vec<String>),
+    Fixed(Name, usize),
+    /// With each symbol as a JSON string.
+    Enum(Arc<Outline>, Vec<String>),
     Array(NodeId),
     Map(NodeId),
-    Union(Vec<Member>),
-    Record(Vec<Member>),
+    Union(Vec<Branch>),
+    Record(Arc<Outline>, Vec<Field>),
 }
 
-/// A field of a record or a branch of a union.
-pub(crate) struct Member {
-    pub(crate) name: String,
-    /// What JSON has before its value: a brace or comma, and the name as a key.
+pub(crate) struct Branch {
+    /// `{"label":`
     pub(crate) json_key: String,
     pub(crate) node: NodeId,
+}
+
+pub(crate) struct Field {
+    /// `{"name":` for the first field, and `,"name":` for the others.
+    pub(crate) json_key: String,
+    pub(crate) node: NodeId,
+    pub(crate) order: Order,
+    default: OnceLock<Option<Vec<u8>>>,
+}
+
+impl Node {
+    pub(crate) fn name(&self) -> Option<&Name> {
+        match self {
+            Self::Fixed(name, _) => Some(name),
+            Self::Enum(outline, _) | Self::Record(outline, _) => Some(&outline.name),
+            _ => None,
+        }
+    }
+
+    /// What a union's branch of this type is called.
+    pub(crate) fn label(&self) -> &str {
+        match self {
+            Self::Null => "null",
+            Self::Boolean => "boolean",
+            Self::Int => "int",
+            Self::Long => "long",
+            Self::Float => "float",
+            Self::Double => "double",
+            Self::Bytes => "bytes",
+            Self::String => "string",
+            Self::Array(_) => "array",
+            Self::Map(_) => "map",
+            Self::Union(_) => "union",
+            Self::Fixed(name, _) => name.full(),
+            Self::Enum(outline, _) | Self::Record(outline, _) => outline.name.full(),
+        }
+    }
 }
 
 impl Layout {
     pub(super) fn new(schema: &avro_idl::Schema) -> Self {
         let definitions = schema.definitions();
         let named = definitions.iter().map(|definition| &definition.name).zip(0..).collect();
-        let mut builder =
-            Builder { nodes: definitions.iter().map(|_| Node::Null).collect(), named };
+        let nodes =
+            definitions.iter().map(|one| (Node::Null, LogicalType::of_definition(one))).collect();
+        let mut builder = Builder { nodes, named };
         for (id, definition) in definitions.iter().enumerate() {
-            builder.nodes[id] = builder.definition(definition);
+            builder.nodes[id].0 = builder.definition(definition);
         }
         let root = builder.ty(schema.root());
-        Self { nodes: builder.nodes, root }
+        Self { nodes: builder.nodes, root, definitions: definitions.clone() }
+    }
+
+    #[inline]
+    pub(crate) fn logical(&self, id: NodeId) -> Option<LogicalType> {
+        self.nodes[id].1
+    }
+
+    /// The type as a message names it.
+    pub(crate) fn describe(&self, id: NodeId) -> String {
+        match (&self[id], self.logical(id)) {
+            (Node::Union(branches), _) => {
+                let branches: Vec<_> =
+                    branches.iter().take(20).map(|branch| self.describe(branch.node)).collect();
+                format!("union {{{}}}", branches.join(", "))
+            }
+            (Node::Fixed(name, size), None) => format!("fixed {name}({size})"),
+            (Node::Fixed(name, size), Some(logical)) => {
+                format!("fixed {name}({size}) of {logical}")
+            }
+            (Node::Enum(outline, _), _) => format!("enum {}", outline.name),
+            (Node::Record(outline, _), _) => format!("record {}", outline.name),
+            (_, Some(logical)) => logical.to_string(),
+            (node, None) => node.label().to_owned(),
+        }
+    }
+
+    /// The encoded default of a record's field, if it has one that is valid.
+    pub(crate) fn default<'a>(
+        &self,
+        record: &Outline,
+        fields: &'a [Field],
+        index: usize,
+    ) -> Option<&'a [u8]> {
+        let encode = || {
+            let value = self
+                .definitions
+                .default_of(&self.definitions[&record.name].fields()[index])?
+                .ok()?;
+            let mut bytes = Vec::new();
+            Encoder::append(&mut bytes, &Limits::new(), |out| encode_default(&value, out)).ok()?;
+            Some(bytes)
+        };
+        fields[index].default.get_or_init(encode).as_deref()
+    }
+
+    /// Writes the default of a field that was not given.
+    pub(crate) fn write_default(
+        &self,
+        record: &Outline,
+        fields: &[Field],
+        index: usize,
+        out: &mut Encoder<'_>,
+    ) -> Result<()> {
+        let missing =
+            || Error::invalid(format_args!("it is missing, and has no default in {}", record.name));
+        out.output.raw(self.default(record, fields, index).ok_or_else(missing)?);
+        Ok(())
     }
 }
 
@@ -59,36 +158,66 @@ impl Index<NodeId> for Layout {
 
     #[inline]
     fn index(&self, id: NodeId) -> &Node {
-        &self.nodes[id]
+        &self.nodes[id].0
+    }
+}
+
+fn encode_default(value: &DefaultValue, out: &mut Encoder<'_>) -> Result<()> {
+    match value {
+        DefaultValue::Null => Ok(()),
+        DefaultValue::Boolean(value) => value.encode(out),
+        DefaultValue::Int(value) => value.encode(out),
+        DefaultValue::Long(value) => value.encode(out),
+        DefaultValue::Float(value) => value.encode(out),
+        DefaultValue::Double(value) => value.encode(out),
+        DefaultValue::Bytes(value) => value.encode(out),
+        DefaultValue::String(value) => value.encode(out),
+        DefaultValue::Fixed(bytes) => crate::__private::encode_fixed(out, bytes),
+        DefaultValue::Enum(index) => crate::__private::encode_symbol(out, *index),
+        DefaultValue::Array(items) => {
+            out.items(items.iter(), |out, item| encode_default(item, out))
+        }
+        DefaultValue::Map(entries) => out.items(entries.iter(), |out, (key, value)| {
+            key.encode(out).and_then(|()| encode_default(value, out))
+        }),
+        DefaultValue::Union(index, value) => {
+            out.output.count(*index);
+            encode_default(value, out)
+        }
+        DefaultValue::Record(values) => {
+            values.iter().try_for_each(|value| encode_default(value, out))
+        }
     }
 }
 
 struct Builder<'a> {
-    nodes: Vec<Node>,
+    nodes: Vec<(Node, Option<LogicalType>)>,
     named: HashMap<&'a Name, NodeId>,
 }
 
 impl Builder<'_> {
     fn definition(&mut self, definition: &Definition) -> Node {
+        let name = definition.name.clone();
         match &definition.kind {
-            DefinitionKind::Fixed { size } => Node::Fixed(*size),
+            DefinitionKind::Fixed { size } => Node::Fixed(name, *size),
             DefinitionKind::Enum { symbols, .. } => {
-                Node::Enum(symbols.iter().map(|symbol| quoted(symbol)).collect())
+                let outline = Outline::new(name, symbols.iter().cloned());
+                Node::Enum(Arc::new(outline), symbols.iter().map(|symbol| quoted(symbol)).collect())
             }
             DefinitionKind::Record { fields, .. } => {
-                let members = fields.iter().enumerate().map(|(index, field)| {
-                    self.member(if index == 0 { '{' } else { ',' }, &field.name, &field.ty)
+                let outline = Outline::new(name, fields.iter().map(|field| field.name.clone()));
+                let fields = fields.iter().enumerate().map(|(index, field)| Field {
+                    json_key: format!(
+                        "{}{}:",
+                        if index == 0 { '{' } else { ',' },
+                        quoted(&field.name)
+                    ),
+                    node: self.ty(&field.ty),
+                    order: field.order,
+                    default: OnceLock::new(),
                 });
-                Node::Record(members.collect())
+                Node::Record(Arc::new(outline), fields.collect())
             }
-        }
-    }
-
-    fn member(&mut self, lead: char, name: &str, ty: &Type) -> Member {
-        Member {
-            name: name.into(),
-            json_key: format!("{lead}{}:", quoted(name)),
-            node: self.ty(ty),
         }
     }
 
@@ -105,14 +234,15 @@ impl Builder<'_> {
             TypeKind::String => Node::String,
             TypeKind::Array(items) => Node::Array(self.ty(items)),
             TypeKind::Map(values) => Node::Map(self.ty(values)),
-            TypeKind::Union(branches) => Node::Union(
-                branches
-                    .iter()
-                    .map(|branch| self.member('{', branch.kind.label(), branch))
-                    .collect(),
-            ),
+            TypeKind::Union(branches) => {
+                let branch = |ty: &Type| Branch {
+                    json_key: format!("{{{}:", quoted(ty.kind.label())),
+                    node: self.ty(ty),
+                };
+                Node::Union(branches.iter().map(branch).collect())
+            }
         };
-        self.nodes.push(node);
+        self.nodes.push((node, LogicalType::of(ty)));
         self.nodes.len() - 1
     }
 }

@@ -2,6 +2,7 @@
 
 mod builder;
 mod layout;
+mod outline;
 mod shape;
 
 use std::fmt;
@@ -9,9 +10,11 @@ use std::str::FromStr;
 use std::sync::{Arc, OnceLock};
 
 pub use builder::{Describe, FieldPart, Part, SchemaBuilder};
-pub(crate) use layout::{Layout, Node, NodeId};
+pub(crate) use layout::{Branch, Field, Layout, Node, NodeId};
+pub(crate) use outline::Outline;
 pub use shape::Shape;
 
+use crate::resolve::PlanCache;
 use crate::{Error, Result};
 
 /// An Avro schema, cheap to clone. It displays as one line of JSON.
@@ -23,7 +26,7 @@ use crate::{Error, Result};
 /// # Ok::<(), avro_runtime::Error>(())
 /// ```
 #[derive(Clone)]
-pub struct Schema(Arc<Shared>);
+pub struct Schema(Arc<Shared>, Arc<PlanCache>);
 
 struct Shared {
     model: avro_idl::Schema,
@@ -69,6 +72,27 @@ impl Schema {
         &self.0.model
     }
 
+    /// Whether the two encode every value alike and mean the same by it. This asks more than equal
+    /// fingerprints, which ignore a decimal's scale and a timestamp's unit.
+    pub fn is_wire_identical(&self, other: &Self) -> bool {
+        self.is_same(other) || self.model().is_wire_identical(other.model())
+    }
+
+    /// Whether the two are clones of one.
+    pub(crate) fn is_same(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
+    /// The plans for reading other schemas' data as this one.
+    pub(crate) fn plans(&self) -> &PlanCache {
+        &self.1
+    }
+
+    /// A clone that does not share its plans.
+    pub(crate) fn detached(&self) -> Self {
+        Self(Arc::clone(&self.0), Arc::default())
+    }
+
     pub(crate) fn json(&self) -> &str {
         self.0.json.get_or_init(|| self.model().to_string())
     }
@@ -84,6 +108,7 @@ impl Schema {
         }
     }
 
+    #[inline]
     pub(crate) fn layout(&self) -> &Layout {
         self.0.layout.get_or_init(|| Layout::new(self.model()))
     }
@@ -92,7 +117,7 @@ impl Schema {
 impl From<avro_idl::Schema> for Schema {
     fn from(model: avro_idl::Schema) -> Self {
         let (json, reread_error, fingerprint, layout) = Default::default();
-        Self(Arc::new(Shared { model, json, reread_error, fingerprint, layout }))
+        Self(Arc::new(Shared { model, json, reread_error, fingerprint, layout }), Arc::default())
     }
 }
 
@@ -107,7 +132,7 @@ impl FromStr for Schema {
 /// Schemas are equal when all that they say is the same, docs and properties included.
 impl PartialEq for Schema {
     fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0) || self.model() == other.model()
+        self.is_same(other) || self.model() == other.model()
     }
 }
 

@@ -45,6 +45,12 @@ impl Shape {
         Self { kinds, is_union: true, branches: branches.len() as u32 }
     }
 
+    /// This shape, for an array or map. Taking its content's makes a union that holds itself with
+    /// no record between, which Avro cannot express, a cycle that the compiler reports.
+    pub(crate) const fn holding(self, _content: Self) -> Self {
+        self
+    }
+
     pub(crate) const fn with_null_at(self, index: u32) -> Self {
         assert!(
             self.kinds & Self::NULL.kinds == 0,
@@ -52,6 +58,13 @@ impl Shape {
         );
         assert!(index <= self.branches, "the index in `NullAt` is past the union's last branch");
         Self { kinds: self.kinds | Self::NULL.kinds, is_union: true, branches: self.branches + 1 }
+    }
+
+    pub(crate) const fn assert_string(self) {
+        assert!(
+            self.kinds == Self::STRING.kinds && !self.is_union,
+            "the keys of an Avro map are strings"
+        );
     }
 
     pub(crate) const fn assert_single(self) {

@@ -10,7 +10,7 @@ mod text;
 
 pub(crate) use input::Input;
 pub(crate) use output::Output;
-pub(crate) use text::Text;
+pub(crate) use text::{Text, utf8};
 
 /// The top bit of each byte. In a varint it says that another byte follows.
 const TOP_BITS: u64 = 0x8080_8080_8080_8080;

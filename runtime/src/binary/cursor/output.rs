@@ -33,6 +33,20 @@ impl<'a> Output<'a> {
         unsafe { self.vector.set_len(self.len()) }
     }
 
+    /// What has been written, and what the vector held before.
+    #[inline]
+    pub(crate) fn written(&mut self) -> &mut [u8] {
+        let length = self.len();
+        // SAFETY: these bytes are initialised, and `self` is borrowed for as long as they are.
+        unsafe { std::slice::from_raw_parts_mut(self.position.sub(length), length) }
+    }
+
+    /// Takes back what was written past `length`.
+    #[inline]
+    pub(crate) fn truncate(&mut self, length: usize) {
+        self.position = self.position.wrapping_sub(self.len().saturating_sub(length));
+    }
+
     #[inline]
     fn reserve(&mut self, more: usize) {
         if self.end.addr() - self.position.addr() < more {

@@ -36,6 +36,14 @@ impl<'de> Input<'de> {
     }
 }
 
+/// The bytes as text, if they are UTF-8.
+#[inline]
+pub(crate) fn utf8(bytes: &[u8]) -> Option<&str> {
+    let is_valid = (bytes.len() < SHORT && bytes.is_ascii()) || is_utf8(bytes);
+    // SAFETY: just checked.
+    is_valid.then(|| unsafe { std::str::from_utf8_unchecked(bytes) })
+}
+
 const SHORT: usize = 16;
 /// Text up to this length is covered by a fixed number of overlapping pieces.
 const MEDIUM: usize = 8 * SHORT;
@@ -59,7 +67,12 @@ pub(crate) struct Text<'de> {
     short: Option<u128>,
 }
 
-impl Text<'_> {
+impl<'de> Text<'de> {
+    #[inline]
+    pub(crate) fn as_str(&self) -> &'de str {
+        self.text
+    }
+
     #[inline]
     pub(crate) fn len(&self) -> usize {
         self.text.len()

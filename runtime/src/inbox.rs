@@ -8,34 +8,51 @@ const FIRST_SIZE: usize = 8 << 10;
 const USUAL_SIZE: usize = 256 << 10;
 
 #[derive(Default)]
-pub(super) struct Inbox {
+pub(crate) struct Inbox {
     buffer: Vec<u8>,
     start: usize,
     end: usize,
     /// Where in the file the unread bytes start.
-    pub(super) offset: u64,
+    pub(crate) offset: u64,
     /// Whether the file has no more.
-    pub(super) is_closed: bool,
+    pub(crate) is_closed: bool,
     /// Whether the last read took all the room that it was given.
     was_filled: bool,
 }
 
 /// What a parser made of the inbox: `None` asks for more bytes.
-pub(super) type Parsed<T> = Result<Option<T>>;
+pub(crate) type Parsed<T> = Result<Option<T>>;
 
 impl Inbox {
+    /// An empty inbox for the bytes from `offset` on.
+    pub(crate) fn at(offset: u64) -> Self {
+        Self { offset, ..Self::default() }
+    }
+
+    /// Consumes `length` bytes, and gives them as an inbox that gets no more.
+    pub(crate) fn split_off(&mut self, length: usize) -> Self {
+        let part = Self {
+            buffer: self.unread()[..length].to_vec(),
+            end: length,
+            is_closed: true,
+            ..Self::at(self.offset)
+        };
+        self.consume(length);
+        part
+    }
+
     #[inline]
-    pub(super) fn unread(&self) -> &[u8] {
+    pub(crate) fn unread(&self) -> &[u8] {
         &self.buffer[self.start..self.end]
     }
 
-    pub(super) fn consume(&mut self, length: usize) {
+    pub(crate) fn consume(&mut self, length: usize) {
         self.start += length;
         self.offset += length as u64;
     }
 
     /// Turns "the data ends here" into a request for more, while there may be more.
-    pub(super) fn unless_more<T>(&self, parsed: Result<T>) -> Parsed<T> {
+    pub(crate) fn unless_more<T>(&self, parsed: Result<T>) -> Parsed<T> {
         match parsed {
             Err(error) if error.is_truncated() && !self.is_closed => Ok(None),
             other => other.map(Some),
@@ -43,7 +60,7 @@ impl Inbox {
     }
 
     /// Room to read into. It grows with the bytes that have come, never with a stated size.
-    pub(super) fn room(&mut self) -> &mut [u8] {
+    pub(crate) fn room(&mut self) -> &mut [u8] {
         if self.start > 0 {
             self.buffer.copy_within(self.start..self.end, 0);
             (self.start, self.end) = (0, self.end - self.start);
@@ -57,13 +74,13 @@ impl Inbox {
         &mut self.buffer[self.end..]
     }
 
-    pub(super) fn received(&mut self, length: usize) {
+    pub(crate) fn received(&mut self, length: usize) {
         self.end += length;
         self.is_closed = length == 0;
         self.was_filled = self.end == self.buffer.len();
     }
 
-    pub(super) fn read_from(&mut self, source: &mut impl Read) -> Result<()> {
+    pub(crate) fn read_from(&mut self, source: &mut impl Read) -> Result<()> {
         match source.read(self.room()) {
             Ok(length) => self.received(length),
             Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
@@ -73,7 +90,7 @@ impl Inbox {
     }
 
     /// Reads from `source` until `parse` has enough.
-    pub(super) fn drive<T>(
+    pub(crate) fn drive<T>(
         &mut self,
         source: &mut impl Read,
         mut parse: impl FnMut(&mut Self) -> Parsed<T>,

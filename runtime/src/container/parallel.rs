@@ -1,0 +1,94 @@
+//! Decodes a file's blocks on several threads, in order.
+
+use std::io::{self, Read};
+use std::sync::Arc;
+
+use super::Reader;
+use super::pipeline::Pipeline;
+use super::unpacker::{Parcel, Unpacker};
+use crate::inbox::Inbox;
+use crate::{Readable, Result};
+
+/// A reader of one block's records, as [`Reader::map_blocks`] hands it out.
+pub type Block<T> = Reader<T, io::Empty>;
+
+impl<T: 'static, R: Read> Reader<T, R> {
+    /// Decompresses and decodes on `threads` threads, or on one for each core if that is 0. The
+    /// records come in the file's order.
+    ///
+    /// [`map_blocks`](Self::map_blocks) is faster where the work on them can move to the threads too.
+    pub fn parallel(self, threads: usize) -> Result<impl Iterator<Item = Result<T>>>
+    where
+        T: for<'de> Readable<'de> + Send,
+    {
+        let blocks = self.map_blocks(threads, |block| Ok(block.collect::<Vec<_>>()))?;
+        Ok(blocks.flat_map(|records| records.unwrap_or_else(|error| vec![Err(error)])))
+    }
+
+    /// Runs `work` on each block, on `threads` threads, or on one for each core if that is 0. The
+    /// results come in the file's order, and end where the reader would.
+    ///
+    /// ```no_run
+    /// # #[derive(avro_runtime::AvroSchema)] struct Tweet { text: String }
+    /// # use avro_runtime::{Result, container::Reader};
+    /// let letters = |block: &mut Reader<Tweet, _>| block.map(|tweet| Ok(tweet?.text.len())).sum::<Result<usize>>();
+    /// let total: usize = Reader::open("tweets.avro")?.map_blocks(0, letters)?.sum::<Result<_>>()?;
+    /// # Ok::<(), avro_runtime::Error>(())
+    /// ```
+    pub fn map_blocks<U, F>(
+        mut self,
+        threads: usize,
+        work: F,
+    ) -> Result<impl Iterator<Item = Result<U>>>
+    where
+        U: Send + 'static,
+        F: Fn(&mut Block<T>) -> Result<U> + Send + Sync + 'static,
+    {
+        let work = Arc::new(work);
+        let mut pipeline = Some(Pipeline::new(threads, || {
+            let Unpacker { header, reading, cursor, .. } = &self.unpacker;
+            let mut block = Block::from_parts(
+                io::empty(),
+                Unpacker::new(Inbox::default(), header.clone(), reading.clone())?,
+            );
+            block.unpacker.cursor.path.clone_from(&cursor.path);
+            let work = Arc::clone(&work);
+            Ok(move |parcel| {
+                (
+                    block.load(parcel).and_then(|()| work(&mut block)),
+                    block.unpacker.cursor.has_failed,
+                )
+            })
+        })?);
+        // A fault in the file waits until the blocks before it are done.
+        let (mut is_reading, mut fault) = (true, None);
+        Ok(std::iter::from_fn(move || {
+            let running = pipeline.as_mut()?;
+            while is_reading && !running.is_full() {
+                match self.drive(Unpacker::take_parcel) {
+                    Ok(Some(parcel)) => running.start(parcel),
+                    end => (is_reading, fault) = (false, end.err()),
+                }
+            }
+            let Some((result, has_failed)) = running.finish_next() else {
+                return fault.take().map(Err);
+            };
+            if has_failed {
+                pipeline = None;
+            }
+            Some(result)
+        }))
+    }
+}
+
+impl<T> Block<T> {
+    fn load(&mut self, parcel: Parcel) -> Result<()> {
+        let records_done = parcel.records_done;
+        self.unpacker.load(parcel);
+        for _ in 0..records_done {
+            self.has_record()?;
+            self.unpacker.pass_record()?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,354 @@
+//! JSON to binary under a schema.
+
+use std::ops::Range;
+
+use avro_idl::LogicalType;
+
+use super::tokens::Tokens;
+use super::{Form, logical};
+use crate::binary::out_of_memory;
+use crate::schema::{Branch, Field, Layout, Node, NodeId, Outline};
+use crate::{Encode, Encoder, Error, Limits, Result};
+
+pub(super) const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
+
+/// Adds the one value that takes up `json` to `binary`.
+pub(super) fn whole(
+    layout: &Layout,
+    form: Form,
+    limits: &Limits,
+    json: &[u8],
+    binary: &mut Vec<u8>,
+) -> Result<()> {
+    let (mut tokens, start) = (Tokens::new(json, true), binary.len());
+    tokens.eat_exactly(BYTE_ORDER_MARK);
+    let converted =
+        next(layout, form, limits, &mut tokens, binary).and_then(|()| match tokens.peek() {
+            Ok(_) => Err(tokens.expected("the end of the JSON")),
+            Err(_) => Ok(()),
+        });
+    converted.map_err(|error| {
+        binary.truncate(start);
+        error.on_line(1 + line_breaks(&json[..tokens.position]))
+    })
+}
+
+pub(super) fn line_breaks(text: &[u8]) -> u64 {
+    text.iter().filter(|&&byte| byte == b'\n').count() as u64
+}
+
+/// Adds the next value to `binary`. After an error, `tokens` is at the fault.
+pub(super) fn next(
+    layout: &Layout,
+    form: Form,
+    limits: &Limits,
+    tokens: &mut Tokens<'_>,
+    binary: &mut Vec<u8>,
+) -> Result<()> {
+    let ceiling = binary.len().saturating_add(limits.record_memory);
+    Encoder::append(binary, limits, |out| {
+        let is_plain = form == Form::Plain;
+        let mut parser = Parser {
+            layout,
+            is_plain,
+            tokens: *tokens,
+            ceiling,
+            trial_bytes: 0,
+            furthest: 0,
+            is_ambiguous: false,
+        };
+        let converted = parser.value(layout.root, out);
+        tokens.position = parser.tokens.position;
+        converted?;
+        match out.empty_items > limits.empty_items {
+            true => Err(crate::binary::too_many_empty()),
+            false => parser.check_size(out),
+        }
+    })
+}
+
+pub(super) struct Parser<'a> {
+    pub(super) layout: &'a Layout,
+    is_plain: bool,
+    pub(super) tokens: Tokens<'a>,
+    /// The length that the output may reach.
+    ceiling: usize,
+    /// How much JSON was read on trial, and how far those trials got.
+    pub(super) trial_bytes: usize,
+    pub(super) furthest: usize,
+    /// Whether a value fitted two branches, which no trial around it may pass over.
+    pub(super) is_ambiguous: bool,
+}
+
+impl Parser<'_> {
+    fn check_size(&self, out: &Encoder<'_>) -> Result<()> {
+        if out.output.len() > self.ceiling { Err(out_of_memory()) } else { Ok(()) }
+    }
+
+    #[cold]
+    pub(super) fn unfit(&self, node: NodeId) -> Error {
+        self.tokens.expected(self.layout.describe(node))
+    }
+
+    pub(super) fn value(&mut self, node: NodeId, out: &mut Encoder<'_>) -> Result<()> {
+        let layout = self.layout;
+        match (&layout[node], self.tokens.peek()?) {
+            (Node::Union(branches), _) if self.is_plain => self.bare_union(node, branches, out),
+            (Node::Union(branches), _) => self.wrapped_union(node, branches, out),
+            (Node::Record(outline, fields), b'{') => self.record(outline, fields, out),
+            (Node::Array(item), b'[') => self.items(*item, false, out),
+            (Node::Map(item), b'{') => self.items(*item, true, out),
+            (_, first) => self.leaf(node, first, out),
+        }
+    }
+
+    fn leaf(&mut self, node: NodeId, first: u8, out: &mut Encoder<'_>) -> Result<()> {
+        let start = self.tokens;
+        let fits = if first == b'"' { self.string(node, out) } else { self.word(node, out) };
+        if !matches!(fits, Ok(true)) {
+            self.tokens = start;
+        }
+        if fits? { Ok(()) } else { Err(self.unfit(node)) }
+    }
+
+    /// Says whether the string fits the type.
+    fn string(&mut self, id: NodeId, out: &mut Encoder<'_>) -> Result<bool> {
+        let (text, node) = (self.tokens.string()?, &self.layout[id]);
+        if self.is_plain
+            && let Some(logical) = self.layout.logical(id)
+        {
+            return logical::parse(logical, node, &text, out).map(|()| true);
+        }
+        let latin1 = || text.chars().map(|c| u8::try_from(c).ok()).collect::<Option<Vec<_>>>();
+        let written = match node {
+            Node::String => text.encode(out).ok(),
+            Node::Enum(outline, _) => outline.position(&text).map(|index| out.output.count(index)),
+            Node::Bytes => latin1().map(|bytes| out.output.bytes(&bytes)),
+            Node::Fixed(_, size) => {
+                latin1().filter(|bytes| bytes.len() == *size).map(|bytes| out.output.raw(&bytes))
+            }
+            Node::Float | Node::Double if is_non_finite(&text) => float(node, &text, out),
+            _ => None,
+        };
+        Ok(written.is_some())
+    }
+
+    /// Says whether the number, boolean or null fits the type.
+    fn word(&mut self, id: NodeId, out: &mut Encoder<'_>) -> Result<bool> {
+        let (word, node) = (self.tokens.word()?, &self.layout[id]);
+        let number =
+            || crate::binary::utf8(word).filter(|text| is_number(text) || is_non_finite(text));
+        let written = match (node, word) {
+            (Node::Null, b"null") => Some(()),
+            (Node::Boolean, b"true" | b"false") => (word == b"true").encode(out).ok(),
+            (Node::Int, _) => integer(word)
+                .and_then(|number| number.try_into().ok())
+                .map(|number| out.output.int(number)),
+            (Node::Long, _) => integer(word).map(|number| out.output.long(number)),
+            (Node::Float | Node::Double, _) => number().and_then(|text| float(node, text, out)),
+            _ => match (self.layout.logical(id), number()) {
+                (
+                    Some(logical @ (LogicalType::Decimal { .. } | LogicalType::BigDecimal)),
+                    Some(text),
+                ) if self.is_plain => Some(logical::parse(logical, node, text, out)?),
+                _ => None,
+            },
+        };
+        Ok(written.is_some())
+    }
+
+    pub(super) fn wrapped_union(
+        &mut self,
+        union: NodeId,
+        branches: &[Branch],
+        out: &mut Encoder<'_>,
+    ) -> Result<()> {
+        let layout = self.layout;
+        let labelled =
+            |label: &str| branches.iter().position(|branch| layout[branch.node].label() == label);
+        let is_wrapped = self.tokens.peek()? == b'{';
+        let index = if !is_wrapped {
+            labelled("null")
+                .filter(|_| self.tokens.peek().is_ok_and(|first| first == b'n'))
+                .ok_or_else(|| {
+                    self.tokens.expected(format_args!(
+                        "an object that names a branch of {}",
+                        layout.describe(union)
+                    ))
+                })?
+        } else if let Some(index) =
+            branches.iter().position(|branch| self.tokens.eat_exactly(branch.json_key.as_bytes()))
+        {
+            index
+        } else {
+            self.tokens.position += 1;
+            let label = self.tokens.key()?;
+            labelled(&label).ok_or_else(|| {
+                Error::invalid(format_args!("{} has no branch {label:.60}", layout.describe(union)))
+            })?
+        };
+        out.output.count(index);
+        self.value(branches[index].node, out)?;
+        if is_wrapped { self.tokens.expect(b'}') } else { Ok(()) }
+    }
+
+    fn items(&mut self, item: NodeId, is_map: bool, out: &mut Encoder<'_>) -> Result<()> {
+        self.tokens.position += 1;
+        // One byte is kept for the count, and most counts fit it.
+        out.output.raw(&[0]);
+        let (start, mut count) = (out.output.len(), 0);
+        while self.tokens.has_item(count == 0, if is_map { b'}' } else { b']' })? {
+            if is_map {
+                let key = self.tokens.key()?;
+                key.encode(out)?;
+                self.value(item, out).map_err(|error| error.at_key(&key))?;
+            } else {
+                self.value(item, out).map_err(|error| error.at_index(count))?;
+            }
+            count += 1;
+            self.check_size(out)?;
+        }
+        if out.output.len() == start {
+            out.empty_items += count as u64;
+        }
+        match count {
+            0 => return Ok(()),
+            1..64 => out.output.written()[start - 1] = (count as u8) << 1,
+            _ => {
+                let items = out.output.written()[start..].to_vec();
+                out.output.truncate(start - 1);
+                out.output.count(count);
+                out.output.raw(&items);
+            }
+        }
+        out.output.raw(&[0]);
+        Ok(())
+    }
+
+    fn record(&mut self, outline: &Outline, fields: &[Field], out: &mut Encoder<'_>) -> Result<()> {
+        out.depth.enter()?;
+        let mut done = 0;
+        for (field, name) in fields.iter().zip(outline.members()) {
+            if !self.tokens.eat_exactly(field.json_key.as_bytes())
+                && !self.eat_key(done == 0, name)?
+            {
+                break;
+            }
+            self.value(field.node, out).map_err(|error| error.in_field(name))?;
+            done += 1;
+        }
+        if done == 0 {
+            self.tokens.position += 1;
+        }
+        if done < fields.len() || !self.tokens.eat(b'}')? {
+            self.other_fields(outline, fields, done, out)?;
+        }
+        out.depth.leave();
+        Ok(())
+    }
+
+    /// Moves past a brace or comma and a key, however they are spaced, if the key is `name`.
+    fn eat_key(&mut self, is_first: bool, name: &str) -> Result<bool> {
+        let mut ahead = self.tokens;
+        let found = ahead.eat(if is_first { b'{' } else { b',' })?
+            && ahead.peek()? == b'"'
+            && ahead.key().is_ok_and(|key| key == name);
+        if found {
+            self.tokens = ahead;
+        }
+        Ok(found)
+    }
+
+    /// Reads the fields that follow the first `done` in any order, and then puts them in order.
+    fn other_fields(
+        &mut self,
+        outline: &Outline,
+        fields: &[Field],
+        done: usize,
+        out: &mut Encoder<'_>,
+    ) -> Result<()> {
+        let start = out.output.len();
+        let mut places: Vec<Option<Range<usize>>> = vec![None; fields.len()];
+        let mut is_first = done == 0;
+        while self.tokens.has_item(std::mem::take(&mut is_first), b'}')? {
+            let key = self.tokens.key()?;
+            let fault = |text: std::fmt::Arguments<'_>| {
+                Error::invalid(text).in_field(&format!("{key:.60}"))
+            };
+            let index = self
+                .field_index(outline, &key)
+                .ok_or_else(|| fault(format_args!("record {} has no such field", outline.name)))?;
+            if index < done || places[index].is_some() {
+                return Err(fault(format_args!("it is given twice")));
+            }
+            let from = out.output.len() - start;
+            self.value(fields[index].node, out).map_err(|error| error.in_field(&key))?;
+            places[index] = Some(from..out.output.len() - start);
+        }
+        let unordered = out.output.written()[start..].to_vec();
+        out.output.truncate(start);
+        for (index, place) in places.into_iter().enumerate().skip(done) {
+            match (place, self.implied_null(outline, fields, index)) {
+                (Some(place), _) => out.output.raw(&unordered[place]),
+                (None, Some(null)) => out.output.count(null),
+                (None, None) => {
+                    let default = self.layout.write_default(outline, fields, index, out);
+                    default.map_err(|error| error.in_field(&outline.members()[index]))?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn field_index(&self, outline: &Outline, key: &str) -> Option<usize> {
+        let by_alias = || {
+            let mut fields = self.layout.definitions[&outline.name].fields().iter();
+            fields.position(|field| field.aliases.iter().any(|alias| alias == key))
+        };
+        outline.position(key).or_else(by_alias)
+    }
+
+    /// Ordinary JSON leaves out nulls, so a field that can be null and has no default is then null.
+    pub(super) fn implied_null(
+        &self,
+        outline: &Outline,
+        fields: &[Field],
+        index: usize,
+    ) -> Option<usize> {
+        let Node::Union(branches) = &self.layout[fields[index].node] else { return None };
+        let null =
+            branches.iter().position(|branch| matches!(self.layout[branch.node], Node::Null));
+        null.filter(|_| self.is_plain && self.layout.default(outline, fields, index).is_none())
+    }
+}
+
+fn is_non_finite(text: &str) -> bool {
+    matches!(text, "NaN" | "Infinity" | "-Infinity")
+}
+
+/// Parsing does the rest of the checking.
+fn is_number(text: &str) -> bool {
+    text.strip_prefix('-').unwrap_or(text).starts_with(|c: char| c.is_ascii_digit())
+}
+
+/// A whole number, which may also be spelled `12.0` or `1e3`.
+#[inline]
+fn integer(word: &[u8]) -> Option<i64> {
+    let text = crate::binary::utf8(word).filter(|text| is_number(text))?;
+    text.parse().ok().or_else(|| {
+        text.parse::<crate::logical::Decimal<19, 0>>().ok()?.unscaled()?.try_into().ok()
+    })
+}
+
+/// Writes nothing for a number that is too large for the type.
+fn float(node: &Node, text: &str, out: &mut Encoder<'_>) -> Option<()> {
+    let in_range = |is_finite: bool| is_finite || is_non_finite(text);
+    match node {
+        Node::Float => {
+            text.parse::<f32>().ok().filter(|number| in_range(number.is_finite()))?.encode(out).ok()
+        }
+        _ => {
+            text.parse::<f64>().ok().filter(|number| in_range(number.is_finite()))?.encode(out).ok()
+        }
+    }
+}

@@ -1,0 +1,85 @@
+//! Dates and times in ISO 8601 text.
+
+use super::calendar;
+
+pub(super) const SECONDS_A_DAY: i64 = 86_400;
+
+/// Takes from `least` to `most` digits off the front.
+pub(super) fn digits(text: &mut &str, least: usize, most: usize) -> Option<i64> {
+    let length = text.bytes().take(most).take_while(u8::is_ascii_digit).count();
+    let (digits, rest) = text.split_at(length);
+    *text = rest;
+    digits.parse().ok().filter(|_| length >= least)
+}
+
+pub(super) fn eat(text: &mut &str, options: &[char]) -> bool {
+    text.strip_prefix(options).map(|rest| *text = rest).is_some()
+}
+
+fn sign(text: &mut &str) -> i64 {
+    let sign = if text.starts_with('-') { -1 } else { 1 };
+    eat(text, &['+', '-']);
+    sign
+}
+
+fn part(text: &mut &str, separator: char) -> Option<i64> {
+    eat(text, &[separator]).then(|| digits(text, 2, 2))?
+}
+
+/// Takes `2024-02-29` off the front, and gives its days since 1970.
+pub(super) fn date(text: &mut &str) -> Option<i64> {
+    let year = sign(text) * digits(text, 4, 9)?;
+    calendar::days_since_1970(year as i32, part(text, '-')? as u8, part(text, '-')? as u8)
+}
+
+/// Takes any `.250` off the front. Gives nothing if it is finer than the unit.
+pub(super) fn fraction(text: &mut &str, per_second: i64) -> Option<i64> {
+    if !eat(text, &['.', ',']) {
+        return Some(0);
+    }
+    let (wanted, before) = (per_second.ilog10() as usize, text.len());
+    let ticks = digits(text, 1, wanted)? * 10_i64.pow((wanted - (before - text.len())) as u32);
+    *text = text.trim_start_matches('0');
+    Some(ticks).filter(|_| !text.starts_with(|c: char| c.is_ascii_digit()))
+}
+
+/// Takes `13:05`, `13:05:09` or `13:05:09.250` off the front, and gives its ticks since midnight.
+pub(super) fn time(text: &mut &str, per_second: i64) -> Option<i64> {
+    let (hours, minutes) = (digits(text, 2, 2)?, part(text, ':')?);
+    let seconds = if text.starts_with(':') { part(text, ':')? } else { 0 };
+    let ticks = ((hours * 60 + minutes) * 60 + seconds) * per_second + fraction(text, per_second)?;
+    (hours < 24 && minutes < 60 && seconds < 60).then_some(ticks)
+}
+
+/// Takes `Z`, `+02`, `+0200` or `+02:00` off the front, and gives its seconds east of UTC.
+fn offset(text: &mut &str) -> Option<i64> {
+    if eat(text, &['Z', 'z']) {
+        return Some(0);
+    }
+    let sign = text.starts_with(['+', '-']).then(|| sign(text))?;
+    let hours = digits(text, 2, 2)?;
+    let minutes = if eat(text, &[':']) || !text.is_empty() { digits(text, 2, 2)? } else { 0 };
+    (hours < 24 && minutes < 60).then_some(sign * (hours * 60 + minutes) * 60)
+}
+
+/// Takes a date and time off the front, with an offset just if `is_instant`.
+pub(super) fn timestamp(text: &mut &str, per_second: i64, is_instant: bool) -> Option<i64> {
+    let days = date(text)?;
+    let ticks = eat(text, &['T', 't', ' ']).then(|| time(text, per_second))??;
+    let seconds = days * SECONDS_A_DAY - if is_instant { offset(text)? } else { 0 };
+    (i128::from(seconds) * i128::from(per_second) + i128::from(ticks)).try_into().ok()
+}
+
+/// Runs `parse`, which must take all of `text`. `example` shows what is wanted.
+pub(super) fn whole<T: TryFrom<i64>>(
+    text: &str,
+    example: &dyn std::fmt::Display,
+    parse: impl FnOnce(&mut &str) -> Option<i64>,
+) -> crate::Result<T> {
+    let mut rest = text;
+    let number =
+        parse(&mut rest).filter(|_| rest.is_empty()).and_then(|number| number.try_into().ok());
+    number.ok_or_else(|| {
+        crate::Error::invalid(format_args!("{text:.60} is not a valid value of the form {example}"))
+    })
+}

@@ -1,0 +1,270 @@
+//! Makes a [`Plan`]. Pairs of types wait on a list, so no schema can exhaust the stack.
+
+use std::collections::HashMap;
+
+use avro_idl::DefinitionKind;
+
+use super::matching::{Sides, match_fields};
+use super::plan::{DIRECT, FieldPlan, Origin, Passed, Plan, RecordPlan, Step, StepId};
+use crate::schema::{Field, Node, NodeId, Outline};
+use crate::{Error, Result, Schema};
+
+/// Gives none if the writer's bytes are what the reader expects, and an error if none ever are.
+pub(super) fn plan(writer: &Schema, reader: &Schema) -> Result<Option<Plan>> {
+    let sides = Sides { writer: writer.layout(), reader: reader.layout() };
+    let mut planner =
+        Planner { sides, steps: vec![Step::Direct], known: HashMap::new(), pending: Vec::new() };
+    let root = planner.step_for(sides.writer.root, sides.reader.root);
+    while let Some((id, written, wanted)) = planner.pending.pop() {
+        planner.steps[id] = planner.pair(written, wanted);
+    }
+    let mut steps = planner.steps;
+    let mut users = vec![Vec::new(); steps.len()];
+    for (id, step) in steps.iter_mut().enumerate() {
+        step.inner_mut().into_iter().for_each(|inner| users[*inner].push(id));
+    }
+    if let Some(error) = certain_failure(&steps, &users, root) {
+        return Err(error);
+    }
+    let changes = changing_steps(&steps, &users);
+    for step in &mut steps {
+        step.inner_mut()
+            .into_iter()
+            .filter(|inner| !changes[**inner])
+            .for_each(|inner| *inner = DIRECT);
+        if let Step::Record(record) = step {
+            record.fields.iter_mut().for_each(|field| field.is_plain &= field.step == DIRECT);
+        }
+    }
+    Ok(changes[root].then(|| Plan { steps, root, writer: writer.clone() }))
+}
+
+struct Planner<'a> {
+    sides: Sides<'a>,
+    steps: Vec<Step>,
+    known: HashMap<(NodeId, NodeId), StepId>,
+    pending: Vec<(StepId, NodeId, NodeId)>,
+}
+
+impl Planner<'_> {
+    fn add(&mut self, step: Step) -> StepId {
+        self.steps.push(step);
+        self.steps.len() - 1
+    }
+
+    /// The step for any two types.
+    fn step_for(&mut self, written: NodeId, wanted: NodeId) -> StepId {
+        let Node::Union(branches) = &self.sides.writer[written] else {
+            return self.step_for_single(written, &[], wanted);
+        };
+        let siblings: Vec<_> = branches.iter().map(|branch| branch.node).collect();
+        let steps: Vec<_> = siblings
+            .iter()
+            .map(|&branch| self.step_for_single(branch, &siblings, wanted))
+            .collect();
+        self.add(Step::WriterUnion(steps))
+    }
+
+    fn step_for_single(&mut self, written: NodeId, siblings: &[NodeId], wanted: NodeId) -> StepId {
+        let (candidates, is_union) = match &self.sides.reader[wanted] {
+            Node::Union(branches) => (branches.iter().map(|branch| branch.node).collect(), true),
+            _ => (vec![wanted], false),
+        };
+        let index = match self.sides.choose(written, siblings, &candidates) {
+            Ok(index) => index,
+            Err(reason) => return self.add(self.failure(written, wanted, reason)),
+        };
+        let pair = (written, candidates[index]);
+        let step = self.known.get(&pair).copied().unwrap_or_else(|| {
+            let id = self.add(Step::Direct);
+            self.known.insert(pair, id);
+            self.pending.push((id, pair.0, pair.1));
+            id
+        });
+        if is_union { self.add(Step::ReaderBranch(index as u32, step)) } else { step }
+    }
+
+    fn failure(&self, written: NodeId, wanted: NodeId, reason: &str) -> Step {
+        let (written, wanted) =
+            (self.sides.writer.describe(written), self.sides.reader.describe(wanted));
+        Step::Fail(format!("the writer's {written} cannot be read as {wanted}{reason}"))
+    }
+
+    /// The step for two types that correspond. Neither is a union.
+    fn pair(&mut self, written: NodeId, wanted: NodeId) -> Step {
+        if let Some(reason) = self.sides.change_of_meaning(written, wanted) {
+            return self.failure(written, wanted, reason);
+        }
+        match (&self.sides.writer[written], &self.sides.reader[wanted]) {
+            (Node::Int, Node::Long | Node::Float | Node::Double) => Step::FromInt,
+            (Node::Long, Node::Float | Node::Double) => Step::FromLong,
+            (Node::Float, Node::Double) => Step::FromFloat,
+            (Node::Array(ours), Node::Array(theirs)) | (Node::Map(ours), Node::Map(theirs)) => {
+                Step::Items(self.step_for(*ours, *theirs))
+            }
+            (Node::Enum(ours, _), Node::Enum(theirs, _)) => self.symbols(ours, theirs),
+            (Node::Record(ours, written), Node::Record(theirs, wanted)) => {
+                Step::Record(self.record((ours, written), (theirs, wanted)))
+            }
+            _ => Step::Direct,
+        }
+    }
+
+    fn symbols(&self, written: &Outline, wanted: &Outline) -> Step {
+        if written.members() == wanted.members() {
+            return Step::Direct;
+        }
+        let default = match &self.sides.reader.definitions[&wanted.name].kind {
+            DefinitionKind::Enum { default: Some(symbol), .. } => wanted.position(symbol),
+            _ => None,
+        };
+        let index = |symbol: &String| {
+            let missing = || {
+                format!(
+                    "the writer's symbol {symbol} is not in the reader's enum {}, which has no default",
+                    wanted.name
+                )
+            };
+            wanted.position(symbol).or(default).map(|index| index as u32).ok_or_else(missing)
+        };
+        Step::Enum(written.members().iter().map(index).collect())
+    }
+
+    fn record(
+        &mut self,
+        (ours, written): (&Outline, &[Field]),
+        (theirs, wanted): (&Outline, &[Field]),
+    ) -> RecordPlan {
+        let Sides { writer, reader } = self.sides;
+        let sources = match_fields(
+            writer.definitions[&ours.name].fields(),
+            reader.definitions[&theirs.name].fields(),
+        );
+        // A field needs a slot if the reader first wants one that comes after it.
+        let (mut slot_of, mut slots, mut next) = (vec![None; written.len()], 0, 0);
+        for &source in sources.iter().flatten() {
+            if source < next {
+                (slot_of[source], slots) = (Some(slots), slots + 1);
+            }
+            next = next.max(source + 1);
+        }
+        let passed = |range: std::ops::Range<usize>| -> Vec<_> {
+            range
+                .map(|at| Passed {
+                    name: ours.members()[at].clone(),
+                    node: written[at].node,
+                    slot: slot_of[at],
+                })
+                .collect()
+        };
+        let mut next = 0;
+        let mut fields = Vec::new();
+        for (index, source) in sources.into_iter().enumerate() {
+            let (passed, origin, step) = match (source, source.and_then(|source| slot_of[source])) {
+                (Some(source), slot) => {
+                    let before = next.min(source)..source;
+                    next = next.max(source + 1);
+                    (
+                        passed(before),
+                        slot.map_or(Origin::Next, Origin::Slot),
+                        self.step_for(written[source].node, wanted[index].node),
+                    )
+                }
+                (None, _) => match reader.default(theirs, wanted, index) {
+                    Some(bytes) => (Vec::new(), Origin::Default(bytes.into()), DIRECT),
+                    None => {
+                        let ty = reader.describe(wanted[index].node);
+                        let message = format!(
+                            "the reader's {ty} is not in the writer's schema, and has no default"
+                        );
+                        (Vec::new(), Origin::Next, self.add(Step::Fail(message)))
+                    }
+                },
+            };
+            let is_plain = passed.is_empty() && matches!(origin, Origin::Next);
+            fields.push(FieldPlan {
+                is_plain,
+                name: theirs.members()[index].clone(),
+                passed,
+                origin,
+                step,
+            });
+        }
+        RecordPlan {
+            name: theirs.name.clone(),
+            fields,
+            passed_last: passed(next..written.len()),
+            slots,
+        }
+    }
+}
+
+/// The error that every value would meet. A writer's union fails only if all its branches do.
+fn certain_failure(steps: &[Step], users: &[Vec<StepId>], root: StepId) -> Option<Error> {
+    let ways =
+        |step: &Step| if let Step::WriterUnion(branches) = step { branches.len() } else { 1 };
+    let mut ways_left: Vec<_> = steps.iter().map(ways).collect();
+    let mut causes = vec![None; steps.len()];
+    // In the order of planning, so that of several faults the first field's is named.
+    let mut failed: Vec<_> =
+        (0..steps.len()).filter(|&id| matches!(steps[id], Step::Fail(_))).collect();
+    let mut done = 0;
+    while let Some(&id) = failed.get(done) {
+        for &user in &users[id] {
+            if ways_left[user] == 1 {
+                causes[user] = Some(id);
+                failed.push(user);
+            }
+            ways_left[user] = ways_left[user].saturating_sub(1);
+        }
+        done += 1;
+    }
+    let chain: Vec<_> = std::iter::successors(Some(root), |&id| causes[id]).collect();
+    let Step::Fail(message) = &steps[*chain.last()?] else { return None };
+    Some(chain.windows(2).rev().fold(Error::mismatch(message), |error, link| {
+        match &steps[link[0]] {
+            Step::Record(record) => {
+                let field = record.fields.iter().find(|field| field.step == link[1]);
+                error.of_record(&record.name).in_field(field.map_or("", |field| &field.name))
+            }
+            _ => error,
+        }
+    }))
+}
+
+/// Which steps, or steps within them, do more than read the bytes as they are.
+fn changing_steps(steps: &[Step], users: &[Vec<StepId>]) -> Vec<bool> {
+    let keeps_indexes = |branches: &[StepId]| {
+        branches.iter().zip(0..).all(|(&step, index)| matches!(steps[step], Step::ReaderBranch(wanted, _) if wanted == index))
+    };
+    // A branch that keeps its index is no change, but only its union can tell.
+    let mut is_kept_branch = vec![false; steps.len()];
+    for step in steps {
+        if let Step::WriterUnion(branches) = step {
+            let kept = keeps_indexes(branches);
+            branches.iter().for_each(|&branch| is_kept_branch[branch] |= kept);
+        }
+    }
+    let changes_by_itself = |id: StepId| match &steps[id] {
+        Step::Direct | Step::Items(_) => false,
+        Step::Record(record) => {
+            !record.passed_last.is_empty() || record.fields.iter().any(|field| !field.is_plain)
+        }
+        Step::WriterUnion(branches) => branches.is_empty() || !keeps_indexes(branches),
+        Step::ReaderBranch(..) => !is_kept_branch[id],
+        _ => true,
+    };
+    let mut pending: Vec<_> = (0..steps.len()).filter(|&id| changes_by_itself(id)).collect();
+    let mut changes = vec![false; steps.len()];
+    while let Some(id) = pending.pop() {
+        if !std::mem::replace(&mut changes[id], true) {
+            pending.extend(&users[id]);
+        }
+    }
+    // Whatever a union does, its branches have to tell the reader their indexes.
+    changes
+        .iter()
+        .zip(steps)
+        .map(|(changes, step)| *changes || matches!(step, Step::ReaderBranch(..)))
+        .collect()
+}

@@ -1,0 +1,212 @@
+//! Old data read under new schemas.
+
+use avro_runtime::container::{Reader, WriteOptions};
+use avro_runtime::json::{Converter, Form};
+use avro_runtime::{AvroSchema, Resolver, Result, Schema, Value};
+use avro_tests::{Tweet, assert_mentions, schema};
+
+fn encoded(schema: &Schema, json: &str) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    Converter::new(schema, Form::Avro).to_binary(json, &mut bytes).unwrap();
+    bytes
+}
+
+/// Writes JSON under one schema, reads it under another, and gives that as JSON.
+fn resolved(writer: &str, json: &str, reader: &str) -> Result<String> {
+    let (writer, reader) = (schema(writer), schema(reader));
+    let value = Resolver::<Value>::between(&writer, &reader)?.decode(&encoded(&writer, json))?;
+    let mut out = Vec::new();
+    Converter::new(&reader, Form::Avro).to_json(&value.encode(&reader)?, &mut out)?;
+    Ok(String::from_utf8(out).unwrap())
+}
+
+/// The same for one field `f`, with any named types declared before its type.
+fn field(writer: &str, json: &str, reader: &str) -> Result<String> {
+    let record = |text: &str| {
+        let (types, ty) = text.rsplit_once('|').unwrap_or(("", text));
+        format!("{types} record R {{ {ty} f; }}")
+    };
+    let whole = resolved(&record(writer), &format!(r#"{{"f":{json}}}"#), &record(reader))?;
+    Ok(whole[5..whole.len() - 1].to_owned())
+}
+
+#[test]
+fn tweets_from_before_hashtags_read_as_todays() {
+    let old = Schema::parse(
+        r#"{"type": "record", "name": "edu.harvard.twitter.schema.Tweet", "fields": [{"name": "tweetId", "type": "int"},
+            {"name": "user", "type": "string"}, {"name": "text", "type": "string"}]}"#,
+    );
+    let (old, bytes) = (old.unwrap(), b"\x02\x02u\x02t");
+    let expected = Tweet { tweet_id: 1, user: "u".into(), text: "t".into(), hashtags: vec![] };
+    let resolver = Resolver::<Tweet>::new(&old).unwrap();
+    assert_eq!(resolver.decode(bytes).unwrap(), expected);
+    assert_eq!(resolver.decode_view(bytes).unwrap().into_owned(), expected);
+    assert!(resolver.decode(b"\x02\x02u\x02t\0").is_err());
+    assert!(Resolver::<Tweet>::between(&old, &old).unwrap_err().is_mismatch());
+}
+
+#[test]
+fn fields_are_added_dropped_moved_and_renamed() {
+    let writer =
+        "record In { int x, y; } record R { int a; array<string> gone; In b; string c; int last; }";
+    let json = r#"{"a":1,"gone":["g"],"b":{"x":2,"y":3},"c":"s","last":4}"#;
+    let cases = [
+        (
+            "record In { int y, x; } record R { string c; In b; int a; }",
+            r#"{"c":"s","b":{"y":3,"x":2},"a":1}"#,
+        ),
+        (
+            r#"record R { int @aliases(["no", "a"]) z = 9; bytes n = "\u00ff"; int? o = null; }"#,
+            r#"{"z":1,"n":"ÿ","o":null}"#,
+        ),
+        (r#"record R { int a = 9; int @aliases(["a"]) z; }"#, r#"{"a":9,"z":1}"#),
+        (r#"record R { int a; int @aliases(["a"]) last; }"#, r#"{"a":1,"last":4}"#),
+        (
+            "record S { int p = 7; } record R { union { int, long } w = 1099511627776; S s = {}; }",
+            r#"{"w":{"long":1099511627776},"s":{"p":7}}"#,
+        ),
+    ];
+    for (reader, expected) in cases {
+        assert_eq!(resolved(writer, json, reader).unwrap(), expected);
+    }
+}
+
+#[test]
+fn types_change_as_the_specification_allows() {
+    let cases = [
+        ("int", "16777217", "float", "1.6777216E7"),
+        ("long", "-3", "double", "-3.0"),
+        ("float", "0.1", "double", "0.10000000149011612"),
+        ("map<array<int>>", r#"{"k":[1]}"#, "map<array<long?>>", r#"{"k":[{"long":1}]}"#),
+        ("string", r#""é""#, "bytes", r#""Ã©""#),
+        ("int", "1", "union { double, int }", r#"{"int":1}"#),
+        ("union { int, string }", r#"{"int":1}"#, "long", "1"),
+        ("union { null, int }", r#"{"int":1}"#, "union { null, int, string }", r#"{"int":1}"#),
+        ("union { null, int }", "null", "union { int, null }", "null"),
+        ("enum E { A, B } |E", r#""B""#, "enum E { B, C } = C; |E", r#""B""#),
+        ("enum E { A, B } |E", r#""A""#, "enum E { B, C } = C; |E", r#""C""#),
+        ("enum v1.E { A } |v1.E?", r#"{"v1.E":"A"}"#, "enum v2.E { A } |v2.E?", r#"{"v2.E":"A"}"#),
+        ("fixed F(1); |F", r#""x""#, r#"@aliases(["F"]) fixed G(1); |G"#, r#""x""#),
+        (
+            "record A { int n; } |A?",
+            r#"{"A":{"n":1}}"#,
+            "record B { int n; } |B?",
+            r#"{"B":{"n":1}}"#,
+        ),
+        ("decimal(4, 2)", r#""A""#, "decimal(9, 2)", r#""A""#),
+        ("long", "5", "timestamp_ms", "5"),
+        ("date", "5", "long", "5"),
+    ];
+    for (writer, json, reader, expected) in cases {
+        assert_eq!(field(writer, json, reader).unwrap(), expected, "{writer} as {reader}");
+    }
+}
+
+#[test]
+fn what_would_be_misread_is_refused_with_both_types() {
+    let twins = "record Opened { int gate; } record Closed { int gate; } |union { Opened, Closed }";
+    let cases = [
+        ("long", "1", "int", "the writer's long cannot be read as int"),
+        ("array<long>", "[]", "array<int>", "long cannot be read as int"),
+        (
+            "decimal(9, 2)",
+            r#""A""#,
+            "decimal(9, 4)",
+            "decimal(9, 2) cannot be read as decimal(9, 4): the scales differ",
+        ),
+        ("decimal(9, 2)?", r#"{"bytes":"A"}"#, "decimal(9, 4)?", "the scales differ"),
+        ("decimal(9, 2)", r#""A""#, "decimal(4, 2)", "precision is less"),
+        ("string", r#""1.5""#, "decimal(9, 2)", "not text"),
+        (
+            "timestamp_ms",
+            "1",
+            r#"union { double, @logicalType("timestamp-micros") long }"#,
+            "timestamp-millis cannot be read as timestamp-micros",
+        ),
+        ("time_ms", "1", r#"@logicalType("time-micros") long"#, "units"),
+        ("fixed F(1); |F", r#""x""#, "fixed F(2); |F", "sizes differ"),
+        ("enum E { A } |E", r#""A""#, "enum G { A } |G", "names differ"),
+        (
+            "enum E { A, B } |E",
+            r#""B""#,
+            "enum E { A } |E",
+            "symbol B is not in the reader's enum E",
+        ),
+        ("string?", "null", "string", "null cannot be read as string"),
+        (
+            "record A { int n; } |A",
+            r#"{"n":1}"#,
+            "record B { int m = 0; } |B",
+            "record A cannot be read as record B",
+        ),
+        ("record A { int gate; } |A", r#"{"gate":1}"#, twins, "more than one branch"),
+        (
+            twins,
+            r#"{"Closed":{"gate":1}}"#,
+            "record Opened { int gate; } |Opened?",
+            "record Closed cannot be read",
+        ),
+    ];
+    for (writer, json, reader, cause) in cases {
+        let error = field(writer, json, reader).unwrap_err();
+        assert!(error.is_mismatch());
+        assert_mentions(error, &["field f of R: ", cause]);
+    }
+    let missing = resolved(
+        "record In {} record R { In a; }",
+        r#"{"a":{}}"#,
+        "record In { int? guest; } record R { In a; }",
+    );
+    assert_mentions(
+        missing.unwrap_err(),
+        &["field a.guest of In: ", "not in the writer's schema, and has no default"],
+    );
+}
+
+#[test]
+fn recursive_types_evolve_at_every_level() {
+    let (writer, reader) = (
+        "record R { R? next; int n; }",
+        "record R { long n; boolean b = true; union { R, null } next; }",
+    );
+    let json = r#"{"next":{"R":{"next":null,"n":2}},"n":1}"#;
+    assert_eq!(
+        resolved(writer, json, reader).unwrap(),
+        r#"{"n":1,"b":true,"next":{"R":{"n":2,"b":true,"next":null}}}"#
+    );
+}
+
+#[test]
+fn a_record_that_does_not_fit_is_named_and_passed_over() {
+    #[derive(AvroSchema, Debug, PartialEq)]
+    struct R {
+        fuel: String,
+    }
+    let old = schema("record R { string? fuel; int after; }");
+    let mut writer = WriteOptions::new().schema(&old).writer::<Value, _>(Vec::new()).unwrap();
+    for fuel in [r#"{"string":"gas"}"#, "null", r#"{"string":"wood"}"#] {
+        writer.write_encoded(&encoded(&old, &format!(r#"{{"fuel":{fuel},"after":1}}"#))).unwrap();
+    }
+    let file = writer.finish().unwrap();
+    let read: Vec<_> = Reader::<R>::new(&file[..])
+        .unwrap()
+        .map(|record| record.map_or_else(|error| error.to_string(), |r| r.fuel))
+        .collect();
+    assert_eq!(
+        read,
+        ["gas", "record 2: field fuel of R: the writer's null cannot be read as string", "wood"]
+    );
+}
+
+#[test]
+fn damage_in_a_skipped_field_names_that_field() {
+    let resolver = Resolver::<Value>::between(
+        &schema("record R { boolean a; int b; boolean c; }"),
+        &schema("record R { int b; }"),
+    )
+    .unwrap();
+    assert_eq!(
+        [[2, 0, 0], [0, 0, 2]].map(|bytes| resolver.decode(&bytes).unwrap_err().field_path()),
+        ["a", "c"]
+    );
+}

@@ -1,0 +1,215 @@
+//! JSON in both forms, to and from binary.
+
+use std::io::Read;
+
+use avro_runtime::json::{Converter, Form};
+use avro_runtime::{AvroSchema, Limits, Result, Schema, from_slice, json};
+use avro_tests::{Trickle, Tweet, assert_mentions, schema, tweets};
+
+fn convert(schema: &Schema, from: Form, json: &str, to: Form) -> Result<String> {
+    let (mut binary, mut text) = (Vec::new(), Vec::new());
+    Converter::new(schema, from).to_binary(json, &mut binary)?;
+    Converter::new(schema, to).to_json(&binary, &mut text)?;
+    Ok(String::from_utf8(text).unwrap())
+}
+
+/// Converts the value of one field, with any named types declared before its type.
+fn field(ty: &str, from: Form, json: &str, to: Form) -> Result<String> {
+    let (types, ty) = ty.rsplit_once('|').unwrap_or(("", ty));
+    let whole = convert(
+        &schema(&format!("{types} record R {{ {ty} f; }}")),
+        from,
+        &format!(r#"{{"f":{json}}}"#),
+        to,
+    )?;
+    Ok(whole[5..whole.len() - 1].to_owned())
+}
+
+const TWINS: &str = "record A { int n; } record B { int n; } record C { string n; } record D { int m; int k = 0; } |union { A, B, C, D, map<int> }";
+
+#[test]
+fn the_plain_form_has_readable_text_and_no_wrappers() {
+    let cases = [
+        ("date?", r#"{"int":-1}"#, r#""1969-12-31""#),
+        ("time_ms", "1500", r#""00:00:01.500""#),
+        ("timestamp_ms", "-9223372036854775808", r#""-292275055-05-16T16:47:04.192Z""#),
+        (
+            r#"@logicalType("local-timestamp-nanos") long"#,
+            "1",
+            r#""1970-01-01T00:00:00.000000001""#,
+        ),
+        ("decimal(5, 2)", r#""ÿj""#, r#""-1.50""#),
+        (
+            r#"@logicalType("decimal") @precision(4) @scale(1) fixed F(2); |F"#,
+            r#""ÿÿ""#,
+            r#""-0.1""#,
+        ),
+        (r#"@logicalType("big-decimal") bytes"#, r#""\u0002{\u0004""#, r#""1.23""#),
+        (
+            r#"@logicalType("uuid") fixed F(16); |F"#,
+            r#""AAAAAAAAAAAAAAAB""#,
+            r#""41414141-4141-4141-4141-414141414142""#,
+        ),
+        (
+            r#"@logicalType("duration") fixed F(12); |F"#,
+            r#""\u0001\u0000\u0000\u0000\u0002\u0000\u0000\u0000A\u0000\u0000\u0000""#,
+            r#""P1M2DT0.065S""#,
+        ),
+        ("float", "0.10000000149011612", "0.1"),
+        ("double?", r#"{"double":"NaN"}"#, r#""NaN""#),
+        ("union { float, double, long, int }", r#"{"long":1}"#, "1"),
+        ("union { int, float, double }", r#"{"double":0.5}"#, "0.5"),
+        ("enum E { X } |union { string, E, date }", r#"{"E":"X"}"#, r#""X""#),
+        ("enum E { X } |union { string, E, date }", r#"{"string":"Y"}"#, r#""Y""#),
+        (TWINS, r#"{"C":{"n":"s"}}"#, r#"{"n":"s"}"#),
+        (TWINS, r#"{"D":{"m":1,"k":2}}"#, r#"{"m":1,"k":2}"#),
+        (TWINS, r#"{"map":{"z":1}}"#, r#"{"z":1}"#),
+    ];
+    for (ty, avro, plain) in cases {
+        assert_eq!(field(ty, Form::Avro, avro, Form::Plain).unwrap(), plain, "{ty}");
+        assert_eq!(field(ty, Form::Plain, plain, Form::Avro).unwrap(), avro, "{ty}");
+    }
+}
+
+#[test]
+fn the_plain_form_takes_what_people_write() {
+    let cases = [
+        ("timestamp_ms", r#""1970-01-01 02:00+02:00""#, "0"),
+        ("timestamp_ms", r#""1970-01-01t00:00:00.5000z""#, "500"),
+        ("timestamp_ms", "7", "7"),
+        ("decimal(5, 2)", "1.5", r#""\u0000\u0096""#),
+        ("long", "12.0", "12"),
+        ("int", "1e3", "1000"),
+        ("double", "-Infinity", r#""-Infinity""#),
+        (
+            r#"record In { int? a; int @aliases(["old"]) b; int c = 3; } |In"#,
+            r#"{ "old" : 2 }"#,
+            r#"{"a":null,"b":2,"c":3}"#,
+        ),
+        (TWINS, r#"{"B":{"n":1}}"#, r#"{"B":{"n":1}}"#),
+        ("string?", r#"{"string":"s"}"#, r#"{"string":"s"}"#),
+    ];
+    for (ty, plain, avro) in cases {
+        assert_eq!(
+            field(ty, Form::Plain, plain, Form::Avro).unwrap(),
+            avro.replace(r"\u0096", "\u{96}"),
+            "{ty}"
+        );
+    }
+}
+
+#[test]
+fn bad_json_names_its_field_and_cause() {
+    let cases = [
+        ("int", Form::Avro, "2147483648", "expected int, found `2147483648`"),
+        ("int", Form::Avro, "1.5", "expected int"),
+        ("float", Form::Avro, "1e39", "expected float"),
+        ("string", Form::Avro, "null", "expected string, found `null`"),
+        ("string", Form::Avro, r#""\ud800x""#, "surrogate"),
+        ("string?", Form::Avro, r#""s""#, "an object that names a branch of union {null, string}"),
+        ("string?", Form::Avro, r#"{"int":1}"#, "has no branch int"),
+        ("bytes", Form::Avro, r#""€""#, "expected bytes"),
+        ("array<int>", Form::Avro, "[1,]", "f[1]"),
+        (
+            "record In { int a; } |In",
+            Form::Avro,
+            r#"{"a":1,"b":2}"#,
+            "f.b: record In has no such field",
+        ),
+        ("record In { int a; } |In", Form::Avro, r#"{"a":1,"a":2}"#, "given twice"),
+        ("record In { int? a; } |In", Form::Avro, "{}", "f.a: it is missing"),
+        (
+            "timestamp_ms",
+            Form::Plain,
+            r#""1970-01-01T00:00:00""#,
+            "of the form 1970-01-01T00:00:00.000Z",
+        ),
+        ("timestamp_ms", Form::Plain, r#""1970-01-01T00:00:00.0001Z""#, "not a valid"),
+        ("date", Form::Plain, r#""03/04/2026""#, "of the form 1970-01-01"),
+        ("decimal(5, 2)", Form::Plain, "1.005", "more than 2 digits"),
+        (TWINS, Form::Plain, r#"{"n":1}"#, "fits both A and B"),
+    ];
+    for (ty, form, json, cause) in cases {
+        assert_mentions(field(ty, form, json, form).unwrap_err(), &["line 1: field f", cause]);
+    }
+    assert_mentions(json::from_str::<i32>("1\n2").unwrap_err(), &["line 2", "the end of the JSON"]);
+}
+
+#[test]
+fn long_arrays_get_their_counts() {
+    for length in [63, 64, 9000] {
+        let nested = vec![vec![1; length], vec![], vec![2; length]];
+        assert_eq!(json::from_str::<Vec<Vec<i32>>>(&format!("{nested:?}")).unwrap(), nested);
+    }
+}
+
+#[test]
+fn nested_ties_cannot_take_exponential_time() {
+    let schema = schema(
+        "record A { union { null, A, B } n; int v; } record B { union { null, A, B } n; string v; } record R { A f; }",
+    );
+    let json = format!(r#"{{"f":{}null{}}}"#, r#"{"n":"#.repeat(100), r#","v":1}"#.repeat(100));
+    assert!(convert(&schema, Form::Plain, &json, Form::Plain).unwrap_err().is_over_limit());
+}
+
+fn stream(converter: Converter, source: impl Read) -> Result<Vec<Tweet>> {
+    let (mut reader, mut read) = (converter.reader(source), Vec::new());
+    while let Some(bytes) = reader.next_encoded()? {
+        read.push(from_slice(bytes)?);
+    }
+    Ok(read)
+}
+
+#[test]
+fn a_stream_is_read_however_it_arrives() {
+    let converter = || Converter::new(Tweet::schema(), Form::Avro);
+    let mut records = tweets(300);
+    records[7].text = "😀\"\n".repeat(100_000);
+    let lines: Vec<_> = records
+        .iter()
+        .map(|tweet| json::to_string(tweet).unwrap().replacen('😀', r"\ud83d\ude00", 9))
+        .collect();
+    for text in [lines.concat(), format!("\u{feff}{}\r\n\r\n", lines.join("\r\n"))] {
+        assert_eq!(stream(converter(), text.as_bytes()).unwrap(), records);
+    }
+    let short = format!("\u{feff}{}", lines[8..].join("\n"));
+    assert_eq!(
+        stream(converter(), Trickle(short.as_bytes(), fastrand::Rng::with_seed(4))).unwrap(),
+        records[8..]
+    );
+
+    let bad = short.replace(r#""user200""#, "200");
+    assert_mentions(
+        stream(converter(), bad.as_bytes()).unwrap_err(),
+        &["line 193: field user: expected string"],
+    );
+    assert!(stream(converter(), &short.as_bytes()[..short.len() - 1]).unwrap_err().is_truncated());
+    assert!(
+        stream(converter().limits(Limits::new().block_bytes(10_000)), lines[7].as_bytes())
+            .unwrap_err()
+            .is_over_limit()
+    );
+}
+
+#[test]
+fn damaged_json_never_panics() {
+    let schema = schema(
+        &TWINS
+            .replace("|", "record R { array<timestamp_ms?> t; decimal(5, 2) d; ")
+            .replace("map<int> }", "map<int> } u; }"),
+    );
+    let text = r#"{"u": {"m": 1}, "t": ["2024-02-29T13:05:09.250+01:00", null, 5], "d": "-1.5e1", "x": "\u00e9"}"#;
+    let mut rng = fastrand::Rng::with_seed(5);
+    for _ in 0..20_000 {
+        let mut damaged: Vec<_> = text.chars().collect();
+        for _ in 0..rng.usize(1..4) {
+            let at = rng.usize(..damaged.len());
+            damaged[at] = rng.choice("{}[]\",:\\ué9-.e \0".chars().collect::<Vec<_>>()).unwrap();
+        }
+        let outcome = convert(&schema, Form::Plain, &String::from_iter(damaged), Form::Avro);
+        assert!(outcome.map_or_else(
+            |error| error.to_string().starts_with("line 1: "),
+            |json| json.starts_with(r#"{"t":"#)
+        ));
+    }
+}
