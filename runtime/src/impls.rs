@@ -86,13 +86,12 @@ impl<'de: 'a, 'a> Decode<'de> for &'a str {
 impl<'de> Decode<'de> for String {
     #[inline]
     fn decode<S: Source<'de>>(source: &mut S) -> Result<Self> {
-        Ok(source.decoder().text_to_copy()?.to_owned())
+        source.decoder().text_to_copy()?.to_owned()
     }
 
     #[inline]
     fn decode_into<S: Source<'de>>(&mut self, source: &mut S) -> Result<()> {
-        source.decoder().text_to_copy()?.replace(self);
-        Ok(())
+        source.decoder().text_to_copy()?.replace(self)
     }
 }
 

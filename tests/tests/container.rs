@@ -150,6 +150,19 @@ fn threads_keep_the_order() {
         records
     );
 
+    let numbers = avro_tests::file_of(
+        &Vec::from_iter(0..5000),
+        &WriteOptions::new().codec(Codec::Snappy).block_size(99),
+    );
+    assert!(
+        Reader::<i64>::new(&numbers[..])
+            .unwrap()
+            .parallel(2)
+            .unwrap()
+            .map(Result::unwrap)
+            .eq(0..5000)
+    );
+
     let last_ids = Reader::<Tweet>::new(&file[..]).unwrap().map_blocks(0, |block| {
         let mut last = 0;
         while let Some(view) = block.next_view()? {
@@ -166,7 +179,12 @@ fn threads_meet_a_fault_where_one_reader_does() {
     let whole = avro_tests::file_of(&tweets(500), &WriteOptions::new().block_size(500));
     let mut bad_text = whole.clone();
     bad_text[whole.windows(7).position(|window| window == b"user300").unwrap()] = 0xff;
-    for file in [&bad_text[..], &whole[..whole.len() / 2]] {
+    let mut bad_checksum = avro_tests::file_of(
+        &tweets(500),
+        &WriteOptions::new().codec(Codec::Snappy).block_size(500),
+    );
+    *bad_checksum.iter_mut().nth_back(16).unwrap() ^= 1;
+    for file in [&bad_text[..], &bad_checksum[..], &whole[..whole.len() / 2]] {
         let shown = |result: Result<Tweet, Error>| result.map_err(|error| error.to_string());
         let alone: Vec<_> = Reader::new(file).unwrap().map(shown).collect();
         assert!(alone.last().unwrap().is_err());
@@ -206,6 +224,23 @@ fn a_reader_lends_reuses_and_prints() {
     assert!(json.starts_with(br#"{"tweetId":3,"user":"user3""#));
     assert_eq!(reader.by_ref().count(), 1);
     assert!(reader.next_view().unwrap().is_none() && !reader.read_into(&mut place).unwrap());
+}
+
+#[test]
+fn every_view_is_lent_until_the_visitor_stops() {
+    let mut records = tweets(3000);
+    records
+        .iter_mut()
+        .for_each(|tweet| tweet.hashtags = vec![tweet.user.clone(); tweet.tweet_id as usize % 4]);
+    let (file, mut seen) = (file_of(&records, Codec::Deflate), Vec::new());
+    let mut reader = Reader::<Tweet>::new(&file[..]).unwrap();
+    let stopped = reader.for_each_view(|view| {
+        seen.push(view.clone().into_owned());
+        if view.tweet_id == 2500 { Err(Error::invalid("enough")) } else { Ok(()) }
+    });
+    assert_eq!(stopped.unwrap_err().to_string(), "enough");
+    seen.extend(reader.map(Result::unwrap));
+    assert_eq!(seen, records);
 }
 
 #[test]

@@ -83,20 +83,28 @@ impl<'de> Decoder<'de> {
     }
 
     /// Starts the next run of items, each `item_size` bytes in memory. A count of 0 is the end.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn begin_run(&mut self, item_size: usize) -> Result<Run> {
-        let count = self.input.small_long()?;
-        let bytes_before = self.input.remaining();
-        let mut run = Run { count: count as usize, bytes_before, stated_size: Run::UNSTATED };
-        if count as u64 > bytes_before as u64 {
-            run = unusual_run(self.input.rest(), count, self.empty_items_left)?;
-            self.input.take(bytes_before - run.bytes_before)?;
-        }
+        let run = match self.input.rest() {
+            [byte, rest @ ..] if byte & 0x81 == 0 => {
+                self.input.take(1)?;
+                Run {
+                    count: usize::from(byte >> 1),
+                    bytes_before: rest.len(),
+                    stated_size: Run::UNSTATED,
+                }
+            }
+            bytes => {
+                let run = long_run(bytes, self.empty_items_left)?;
+                self.input.take(bytes.len() - run.bytes_before)?;
+                run
+            }
+        };
         self.allocate(run.count.saturating_mul(item_size))?;
         Ok(run)
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn end_run(&mut self, run: Run) -> Result<()> {
         let size = run.bytes_before - self.input.remaining();
         if run.stated_size != Run::UNSTATED && run.stated_size != size {
@@ -215,12 +223,12 @@ impl<'de> RawSource<'de> for Decoder<'de> {
     }
 }
 
-/// A negative count, which a size follows, or more items than bytes.
+/// A count of more than one byte, or a negative one, which a size follows.
 #[cold]
 #[inline(never)]
-fn unusual_run(bytes: &[u8], count: i64, empty_items_left: u64) -> Result<Run> {
+fn long_run(bytes: &[u8], empty_items_left: u64) -> Result<Run> {
     let mut input = Input::new(bytes);
-    let mut stated_size = Run::UNSTATED;
+    let (count, mut stated_size) = (input.long()?, Run::UNSTATED);
     if count < 0 {
         stated_size = input.clone().bytes()?.len();
         input.long()?;

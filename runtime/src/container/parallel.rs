@@ -13,16 +13,40 @@ use crate::{Readable, Result};
 pub type Block<T> = Reader<T, io::Empty>;
 
 impl<T: 'static, R: Read> Reader<T, R> {
-    /// Decompresses and decodes on `threads` threads, or on one for each core if that is 0. The
-    /// records come in the file's order.
+    /// Reads ahead on `threads` threads, or on one for each core if that is 0. The records come in
+    /// the file's order.
     ///
-    /// [`map_blocks`](Self::map_blocks) is faster where the work on them can move to the threads too.
+    /// Records that own memory are decompressed there and decoded here, since freeing another
+    /// thread's allocations costs more than decoding does. [`map_blocks`](Self::map_blocks) moves
+    /// all of the work.
     pub fn parallel(self, threads: usize) -> Result<impl Iterator<Item = Result<T>>>
     where
         T: for<'de> Readable<'de> + Send,
     {
-        let blocks = self.map_blocks(threads, |block| Ok(block.collect::<Vec<_>>()))?;
-        Ok(blocks.flat_map(|records| records.unwrap_or_else(|error| vec![Err(error)])))
+        let mut local = self.block_reader()?;
+        let mut batches =
+            self.in_order(threads, |block, parcel| match std::mem::needs_drop::<T>() {
+                true => Ok((Vec::new(), Some(block.unpacker.inflate(parcel)))),
+                false => block.load(parcel).map(|()| (block.collect(), None)),
+            })?;
+        let mut decoded = Vec::new().into_iter();
+        Ok(std::iter::from_fn(move || {
+            loop {
+                if let Some(record) = decoded.next().or_else(|| local.next()) {
+                    return Some(record);
+                }
+                if local.unpacker.cursor.has_failed {
+                    return None;
+                }
+                let loaded = batches.next()?.and_then(|(records, parcel): (Vec<Result<T>>, _)| {
+                    decoded = records.into_iter();
+                    parcel.map_or(Ok(()), |parcel| local.load(parcel))
+                });
+                if let Err(error) = loaded {
+                    return Some(Err(error));
+                }
+            }
+        }))
     }
 
     /// Runs `work` on each block, on `threads` threads, or on one for each core if that is 0. The
@@ -36,7 +60,7 @@ impl<T: 'static, R: Read> Reader<T, R> {
     /// # Ok::<(), avro_runtime::Error>(())
     /// ```
     pub fn map_blocks<U, F>(
-        mut self,
+        self,
         threads: usize,
         work: F,
     ) -> Result<impl Iterator<Item = Result<U>>>
@@ -44,21 +68,26 @@ impl<T: 'static, R: Read> Reader<T, R> {
         U: Send + 'static,
         F: Fn(&mut Block<T>) -> Result<U> + Send + Sync + 'static,
     {
+        self.in_order(threads, move |block, parcel| block.load(parcel).and_then(|()| work(block)))
+    }
+
+    /// A reader of the same file that has no block yet.
+    fn block_reader(&self) -> Result<Block<T>> {
+        let Unpacker { header, reading, cursor, .. } = &self.unpacker;
+        let mut unpacker = Unpacker::new(Inbox::default(), header.clone(), reading.clone())?;
+        unpacker.cursor.path.clone_from(&cursor.path);
+        Ok(Block::from_parts(io::empty(), unpacker))
+    }
+
+    fn in_order<U, F>(mut self, threads: usize, work: F) -> Result<impl Iterator<Item = Result<U>>>
+    where
+        U: Send + 'static,
+        F: Fn(&mut Block<T>, Parcel) -> Result<U> + Send + Sync + 'static,
+    {
         let work = Arc::new(work);
         let mut pipeline = Some(Pipeline::new(threads, || {
-            let Unpacker { header, reading, cursor, .. } = &self.unpacker;
-            let mut block = Block::from_parts(
-                io::empty(),
-                Unpacker::new(Inbox::default(), header.clone(), reading.clone())?,
-            );
-            block.unpacker.cursor.path.clone_from(&cursor.path);
-            let work = Arc::clone(&work);
-            Ok(move |parcel| {
-                (
-                    block.load(parcel).and_then(|()| work(&mut block)),
-                    block.unpacker.cursor.has_failed,
-                )
-            })
+            let (mut block, work) = (self.block_reader()?, Arc::clone(&work));
+            Ok(move |parcel| (work(&mut block, parcel), block.unpacker.cursor.has_failed))
         })?);
         // A fault in the file waits until the blocks before it are done.
         let (mut is_reading, mut fault) = (true, None);
@@ -87,7 +116,8 @@ impl<T> Block<T> {
         self.unpacker.load(parcel);
         for _ in 0..records_done {
             self.has_record()?;
-            self.unpacker.pass_record()?;
+            let passed = self.unpacker.records().pass();
+            passed.map_err(|error| self.unpacker.cursor.fail(error))?;
         }
         Ok(())
     }

@@ -95,7 +95,8 @@ impl<T, R: Read> Reader<T, R> {
         Ok(self.has_record()?
             && self
                 .unpacker
-                .record(|reading| Ok(ReadOver(&reading.reader, place)))
+                .records()
+                .next(|reading| Ok(ReadOver(&reading.reader, place)))
                 .map(|()| true)?)
     }
 
@@ -106,10 +107,29 @@ impl<T, R: Read> Reader<T, R> {
         T: Viewable,
     {
         if self.has_record()? {
-            self.unpacker.record(|reading| reading.view::<T>()).map(Some)
+            self.unpacker.records().next(|reading| reading.view::<T>()).map(Some)
         } else {
             Ok(None)
         }
+    }
+
+    /// Lends each remaining record to `visit` as a view, and stops at the first error. This is the
+    /// fastest way through a file, since one view's lists serve a whole block.
+    #[inline]
+    pub fn for_each_view(&mut self, mut visit: impl FnMut(&T::View<'_>) -> Result<()>) -> Result<()>
+    where
+        T: Viewable,
+    {
+        while self.has_record()? {
+            let mut records = self.unpacker.records();
+            let mut view = records.next(|reading| reading.view::<T>())?;
+            visit(&view)?;
+            while records.cursor.records_left > 0 {
+                records.next(|reading| Ok(ReadOver(&reading.reader, &mut view)))?;
+                visit(&view)?;
+            }
+        }
+        Ok(())
     }
 
     /// Adds the next record to `json`, as UTF-8 on one line, and says whether there was one.
@@ -118,14 +138,15 @@ impl<T, R: Read> Reader<T, R> {
         Ok(self.has_record()?
             && self
                 .unpacker
-                .record(|reading| Ok(Print::new(&reading.reader, form, &reading.limits, json)))
+                .records()
+                .next(|reading| Ok(Print::new(&reading.reader, form, &reading.limits, json)))
                 .map(|()| true)?)
     }
 
     /// Checks the next record and lends its bytes. It is an error if they would need resolving.
     pub fn next_encoded(&mut self) -> Result<Option<&[u8]>> {
         if self.has_record()? {
-            self.unpacker.record(|reading| Ok(Encoded(&reading.reader))).map(Some)
+            self.unpacker.records().next(|reading| Ok(Encoded(&reading.reader))).map(Some)
         } else {
             Ok(None)
         }
@@ -138,7 +159,9 @@ impl<T: for<'de> Readable<'de>, R: Read> Iterator for Reader<T, R> {
     #[inline]
     fn next(&mut self) -> Option<Result<T>> {
         match self.has_record() {
-            Ok(true) => Some(self.unpacker.record(|reading| Ok(ReadNew::new(&reading.reader)))),
+            Ok(true) => {
+                Some(self.unpacker.records().next(|reading| Ok(ReadNew::new(&reading.reader))))
+            }
             Ok(false) => None,
             Err(error) => Some(Err(error)),
         }

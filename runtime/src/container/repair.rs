@@ -94,7 +94,7 @@ fn check(unpacker: &mut Unpacker, frame: &Frame) -> Result<()> {
     unpacker.cursor.records_read = 0;
     let checked = unpacker
         .open(frame.clone())
-        .and_then(|()| (0..frame.records).try_for_each(|_| unpacker.pass_record()))
+        .and_then(|()| (0..frame.records).try_for_each(|_| unpacker.records().pass()))
         .and_then(|()| unpacker.check_done());
     // Being past a limit is not damage, so such a block is kept.
     checked.or_else(|error| if error.is_over_limit() { Ok(()) } else { Err(error) })

@@ -20,6 +20,8 @@ pub(super) struct Unpacker {
     /// The open block, which stays in the inbox until it is done.
     frame: Option<Frame>,
     inflated: Vec<u8>,
+    /// Whether `inflated` already holds the next block.
+    is_inflated_ahead: bool,
     pub(super) cursor: Cursor,
 }
 
@@ -37,6 +39,7 @@ pub(super) struct Cursor {
 /// A block as it is stored, for another unpacker to read.
 pub(super) struct Parcel {
     inbox: Inbox,
+    inflated: Option<Vec<u8>>,
     records_before: u64,
     /// How many of its records were read before it was passed on.
     pub(super) records_done: u64,
@@ -51,31 +54,43 @@ impl Cursor {
     }
 
     /// A record that the reader's schema cannot take is passed over. Any other fault is the end.
+    /// The error is changed where it lies, so that a good record is never moved.
     #[cold]
     #[inline(never)]
     fn fail_record(
         &mut self,
-        error: Error,
+        error: &mut Error,
         reading: &Reading,
         header: &Header,
         block: &[u8],
         start: Progress,
-    ) -> Error {
-        let (error, layout) = (error.in_record(self.records_read), header.schema().layout());
-        let mut decoder = reading.decoder(block, start);
-        if error.is_mismatch() && decoder.skip::<false>(layout, layout.root).is_ok() {
+    ) {
+        let (mut decoder, layout) = (reading.decoder(block, start), header.schema().layout());
+        let located = std::mem::replace(error, Error::invalid("")).in_record(self.records_read);
+        *error = if located.is_mismatch() && decoder.skip::<false>(layout, layout.root).is_ok() {
             self.progress = Progress::of(&decoder);
-            return error.in_file(self.path.as_deref());
-        }
-        self.fail(error)
+            located.in_file(self.path.as_deref())
+        } else {
+            self.fail(located)
+        };
     }
 }
 
 impl Unpacker {
     pub(super) fn new(inbox: Inbox, header: Header, reading: Reading) -> Result<Self> {
         let decompressor = Decompressor::new(header.codec()?)?;
-        let (frame, inflated, cursor) = Default::default();
-        Ok(Self { inbox, header, reading, end: u64::MAX, decompressor, frame, inflated, cursor })
+        let (frame, inflated, is_inflated_ahead, cursor) = Default::default();
+        Ok(Self {
+            inbox,
+            header,
+            reading,
+            end: u64::MAX,
+            decompressor,
+            frame,
+            inflated,
+            is_inflated_ahead,
+            cursor,
+        })
     }
 
     /// Opens the next block that has records, and says whether there is one.
@@ -108,11 +123,10 @@ impl Unpacker {
         let (records, mut bytes, limits) =
             (frame.records, frame.stored.len(), &self.reading.limits);
         if let Some(decompressor) = &mut self.decompressor {
-            decompressor.decompress(
-                &self.inbox.unread()[frame.stored.clone()],
-                &mut self.inflated,
-                limits.block_bytes,
-            )?;
+            if !std::mem::take(&mut self.is_inflated_ahead) {
+                let stored = &self.inbox.unread()[frame.stored.clone()];
+                decompressor.decompress(stored, &mut self.inflated, limits.block_bytes)?;
+            }
             bytes = self.inflated.len();
         }
         let empty_records = if records > bytes as u64 { records } else { 0 };
@@ -141,34 +155,16 @@ impl Unpacker {
         Ok(())
     }
 
-    /// Runs the task that `make` gives on the next record of the open block.
+    /// The records of the open block.
     #[inline]
-    pub(super) fn record<'a, K: Task<'a>>(
-        &'a mut self,
-        make: impl FnOnce(&'a Reading) -> Result<K>,
-    ) -> Result<K::Output> {
-        let Self { inbox, header, reading, cursor, .. } = self;
-        let block = block_bytes(inbox, self.decompressor.is_some(), &self.frame, &self.inflated);
-        let (task, start) = (make(reading).map_err(|error| cursor.fail(error))?, cursor.progress);
-        cursor.records_left -= 1;
-        cursor.records_read += 1;
-        let record = reading.next(block, &mut cursor.progress, task);
-        record.map_err(|error| cursor.fail_record(error, reading, header, block, start))
-    }
-
-    /// Checks the next record of the open block under the writer's schema, and moves past it.
-    pub(super) fn pass_record(&mut self) -> Result<()> {
-        let block =
-            block_bytes(&self.inbox, self.decompressor.is_some(), &self.frame, &self.inflated);
-        let (mut decoder, layout) =
-            (self.reading.decoder(block, self.cursor.progress), self.header.schema().layout());
-        self.cursor.records_left -= 1;
-        self.cursor.records_read += 1;
-        decoder
-            .skip::<true>(layout, layout.root)
-            .map_err(|error| error.in_record(self.cursor.records_read))?;
-        self.cursor.progress = Progress::of(&decoder);
-        Ok(())
+    pub(super) fn records(&mut self) -> Records<'_> {
+        let block = match &self.frame {
+            Some(frame) if self.decompressor.is_none() => {
+                &self.inbox.unread()[frame.stored.clone()]
+            }
+            _ => &self.inflated,
+        };
+        Records { block, header: &self.header, reading: &self.reading, cursor: &mut self.cursor }
     }
 
     /// Takes out the next block without opening it, or what is left of the open one.
@@ -189,14 +185,30 @@ impl Unpacker {
         self.cursor.records_read = records_before.saturating_add(frame.records).min(u64::MAX / 2);
         Ok(Some(Some(Parcel {
             inbox: self.inbox.split_off(frame.size()),
+            inflated: None,
             records_before,
             records_done,
         })))
     }
 
+    /// Decompresses a parcel. A fault is left for whoever opens it to meet and report.
+    pub(super) fn inflate(&mut self, mut parcel: Parcel) -> Parcel {
+        let (bytes, limits) = (parcel.inbox.unread(), &self.reading.limits);
+        if let (Some(decompressor), Ok(frame)) =
+            (&mut self.decompressor, Frame::outline(bytes, limits))
+        {
+            let mut inflated = Vec::new();
+            let outcome =
+                decompressor.decompress(&bytes[frame.stored], &mut inflated, limits.block_bytes);
+            parcel.inflated = outcome.ok().map(|()| inflated);
+        }
+        parcel
+    }
+
     /// Forgets what it was reading, and takes `parcel` as the whole file.
     pub(super) fn load(&mut self, parcel: Parcel) {
         (self.inbox, self.frame) = (parcel.inbox, None);
+        self.is_inflated_ahead = parcel.inflated.map(|bytes| self.inflated = bytes).is_some();
         self.cursor = Cursor {
             records_read: parcel.records_before,
             path: self.cursor.path.take(),
@@ -205,16 +217,45 @@ impl Unpacker {
     }
 }
 
-#[inline]
-fn block_bytes<'a>(
-    inbox: &'a Inbox,
-    is_compressed: bool,
-    frame: &Option<Frame>,
-    inflated: &'a [u8],
-) -> &'a [u8] {
-    match frame {
-        Some(frame) if !is_compressed => &inbox.unread()[frame.stored.clone()],
-        _ => inflated,
+pub(super) struct Records<'a> {
+    block: &'a [u8],
+    header: &'a Header,
+    reading: &'a Reading,
+    pub(super) cursor: &'a mut Cursor,
+}
+
+impl<'a> Records<'a> {
+    /// Runs the task that `make` gives on the next record, of which there must be one.
+    #[inline]
+    pub(super) fn next<K: Task<'a>>(
+        &mut self,
+        make: impl FnOnce(&'a Reading) -> Result<K>,
+    ) -> Result<K::Output> {
+        let task = make(self.reading).map_err(|error| self.cursor.fail(error))?;
+        let start = self.start();
+        let mut record = self.reading.next(self.block, &mut self.cursor.progress, task);
+        if let Err(error) = &mut record {
+            self.cursor.fail_record(error, self.reading, self.header, self.block, start);
+        }
+        record
+    }
+
+    /// Checks the next record under the writer's schema, and moves past it.
+    pub(super) fn pass(&mut self) -> Result<()> {
+        let (mut decoder, layout) =
+            (self.reading.decoder(self.block, self.start()), self.header.schema().layout());
+        decoder
+            .skip::<true>(layout, layout.root)
+            .map_err(|error| error.in_record(self.cursor.records_read))?;
+        self.cursor.progress = Progress::of(&decoder);
+        Ok(())
+    }
+
+    #[inline]
+    fn start(&mut self) -> Progress {
+        self.cursor.records_left -= 1;
+        self.cursor.records_read += 1;
+        self.cursor.progress
     }
 }
 

@@ -5,6 +5,7 @@ mod matching;
 mod plan;
 mod planner;
 mod reading;
+mod route;
 mod source;
 
 use std::fmt;

@@ -39,36 +39,37 @@ pub(crate) struct RecordPlan {
     pub(super) name: Name,
     /// In the reader's order.
     pub(super) fields: Vec<FieldPlan>,
-    /// The writer's fields that follow the last one read.
-    pub(super) passed_last: Vec<Passed>,
-    /// How many fields the reader wants later than they come.
+    /// The way from the last field read to the record's end.
+    pub(super) last_moves: Vec<Move>,
+    /// How many places are marked to come back to.
     pub(super) slots: usize,
 }
 
 pub(crate) struct FieldPlan {
-    /// Whether it is next in the data and direct, so that nothing else here matters.
+    /// Whether it has no moves and is direct.
     pub(super) is_plain: bool,
     pub(super) name: String,
-    /// The writer's fields to move past first.
-    pub(super) passed: Vec<Passed>,
-    pub(super) origin: Origin,
+    /// The way from the field before to this one.
+    pub(super) moves: Vec<Move>,
     pub(super) step: StepId,
 }
 
-pub(super) enum Origin {
-    Next,
-    /// It was passed, and this slot has its place.
-    Slot(usize),
-    /// The writer lacks it, and this is its encoded default.
-    Default(Vec<u8>),
-}
-
-/// A field of the writer's that is not wanted now.
-pub(super) struct Passed {
-    pub(super) name: String,
-    pub(super) node: NodeId,
-    /// Where to keep its place, if it is wanted later.
-    pub(super) slot: Option<usize>,
+pub(super) enum Move {
+    /// Past a field of the writer's.
+    Skip {
+        name: String,
+        node: NodeId,
+        is_read_later: bool,
+    },
+    /// Keeps this place in a slot.
+    Mark(usize),
+    /// Keeps this place as the furthest reached, before going elsewhere.
+    Leave,
+    ToMark(usize),
+    /// To the encoded default of a field that the writer lacks.
+    ToDefault(Vec<u8>),
+    /// Back to the furthest place reached.
+    Return,
 }
 
 impl Step {

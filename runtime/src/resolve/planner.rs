@@ -5,7 +5,8 @@ use std::collections::HashMap;
 use avro_idl::DefinitionKind;
 
 use super::matching::{Sides, match_fields};
-use super::plan::{DIRECT, FieldPlan, Origin, Passed, Plan, RecordPlan, Step, StepId};
+use super::plan::{DIRECT, FieldPlan, Plan, RecordPlan, Step, StepId};
+use super::route::Route;
 use crate::schema::{Field, Node, NodeId, Outline};
 use crate::{Error, Result, Schema};
 
@@ -96,7 +97,8 @@ impl Planner<'_> {
             return self.failure(written, wanted, reason);
         }
         match (&self.sides.writer[written], &self.sides.reader[wanted]) {
-            (Node::Int, Node::Long | Node::Float | Node::Double) => Step::FromInt,
+            // An int and a long are encoded alike.
+            (Node::Int, Node::Float | Node::Double) => Step::FromInt,
             (Node::Long, Node::Float | Node::Double) => Step::FromLong,
             (Node::Float, Node::Double) => Step::FromFloat,
             (Node::Array(ours), Node::Array(theirs)) | (Node::Map(ours), Node::Map(theirs)) => {
@@ -140,61 +142,37 @@ impl Planner<'_> {
             writer.definitions[&ours.name].fields(),
             reader.definitions[&theirs.name].fields(),
         );
-        // A field needs a slot if the reader first wants one that comes after it.
-        let (mut slot_of, mut slots, mut next) = (vec![None; written.len()], 0, 0);
-        for &source in sources.iter().flatten() {
-            if source < next {
-                (slot_of[source], slots) = (Some(slots), slots + 1);
-            }
-            next = next.max(source + 1);
-        }
-        let passed = |range: std::ops::Range<usize>| -> Vec<_> {
-            range
-                .map(|at| Passed {
-                    name: ours.members()[at].clone(),
-                    node: written[at].node,
-                    slot: slot_of[at],
-                })
-                .collect()
-        };
-        let mut next = 0;
-        let mut fields = Vec::new();
-        for (index, source) in sources.into_iter().enumerate() {
-            let (passed, origin, step) = match (source, source.and_then(|source| slot_of[source])) {
-                (Some(source), slot) => {
-                    let before = next.min(source)..source;
-                    next = next.max(source + 1);
-                    (
-                        passed(before),
-                        slot.map_or(Origin::Next, Origin::Slot),
-                        self.step_for(written[source].node, wanted[index].node),
-                    )
-                }
-                (None, _) => match reader.default(theirs, wanted, index) {
-                    Some(bytes) => (Vec::new(), Origin::Default(bytes.into()), DIRECT),
+        let mut route = Route::new(ours, written, &sources);
+        let fields = sources.iter().enumerate().map(|(index, source)| {
+            let (moves, step) = match *source {
+                Some(source) => (
+                    route.go_to_field(source),
+                    self.step_for(written[source].node, wanted[index].node),
+                ),
+                None => match reader.default(theirs, wanted, index) {
+                    Some(bytes) => (route.go_to_default(bytes), DIRECT),
                     None => {
                         let ty = reader.describe(wanted[index].node);
                         let message = format!(
                             "the reader's {ty} is not in the writer's schema, and has no default"
                         );
-                        (Vec::new(), Origin::Next, self.add(Step::Fail(message)))
+                        (Vec::new(), self.add(Step::Fail(message)))
                     }
                 },
             };
-            let is_plain = passed.is_empty() && matches!(origin, Origin::Next);
-            fields.push(FieldPlan {
-                is_plain,
+            FieldPlan {
+                is_plain: moves.is_empty(),
                 name: theirs.members()[index].clone(),
-                passed,
-                origin,
+                moves,
                 step,
-            });
-        }
+            }
+        });
+        let fields = fields.collect();
         RecordPlan {
             name: theirs.name.clone(),
             fields,
-            passed_last: passed(next..written.len()),
-            slots,
+            last_moves: route.go_to_end(),
+            slots: route.slots,
         }
     }
 }
@@ -248,7 +226,7 @@ fn changing_steps(steps: &[Step], users: &[Vec<StepId>]) -> Vec<bool> {
     let changes_by_itself = |id: StepId| match &steps[id] {
         Step::Direct | Step::Items(_) => false,
         Step::Record(record) => {
-            !record.passed_last.is_empty() || record.fields.iter().any(|field| !field.is_plain)
+            !record.last_moves.is_empty() || record.fields.iter().any(|field| !field.is_plain)
         }
         Step::WriterUnion(branches) => branches.is_empty() || !keeps_indexes(branches),
         Step::ReaderBranch(..) => !is_kept_branch[id],

@@ -2,7 +2,7 @@
 
 use std::slice;
 
-use super::plan::{FieldPlan, Origin, Passed, Plan, RecordPlan, Step, StepId};
+use super::plan::{DIRECT, FieldPlan, Move, Plan, RecordPlan, Step, StepId};
 use crate::binary::{Decoder, Input, RawSource, Task};
 use crate::{Error, Result, Source};
 
@@ -11,8 +11,30 @@ pub(super) struct Resolving<'de> {
     plan: &'de Plan,
     /// How to read the value that is asked for next.
     step: &'de Step,
-    /// The places of fields that came before they were wanted, for every open record.
-    slots: Vec<Input<'de>>,
+    /// The furthest place reached in the innermost record, while it reads elsewhere.
+    furthest: Input<'de>,
+    slots: Slots,
+}
+
+/// The marked places of every open record, each as the number of bytes that follow it.
+#[derive(Default)]
+struct Slots {
+    count: usize,
+    first: [usize; 4],
+    others: Vec<usize>,
+}
+
+impl Slots {
+    /// A slot of the innermost record.
+    #[inline]
+    fn get(&mut self, slot: usize) -> &mut usize {
+        let index = self.count - 1 - slot;
+        let Some(other) = index.checked_sub(self.first.len()) else {
+            return &mut self.first[index];
+        };
+        self.others.resize(self.others.len().max(other + 1), 0);
+        &mut self.others[other]
+    }
 }
 
 pub(super) struct OpenRecord<'de> {
@@ -22,15 +44,21 @@ pub(super) struct OpenRecord<'de> {
 }
 
 impl<'de> Resolving<'de> {
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn new(plan: &'de Plan, decoder: Decoder<'de>) -> Result<Self> {
-        let mut source = Self { decoder, plan, step: &Step::Direct, slots: Vec::new() };
+        let mut source = Self {
+            furthest: decoder.input,
+            decoder,
+            plan,
+            step: &Step::Direct,
+            slots: Slots::default(),
+        };
         source.enter(plan.root)?;
         Ok(source)
     }
 
     /// Makes `step` the next. If the writer wrote a union there, this reads its index.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn enter(&mut self, step: StepId) -> Result<()> {
         self.step = &self.plan.steps[step];
         if let Step::WriterUnion(branches) = self.step {
@@ -44,23 +72,27 @@ impl<'de> Resolving<'de> {
     }
 
     #[inline(never)]
-    fn pass(
-        &mut self,
-        fields: &[Passed],
-        record: &RecordPlan,
-        name: fn(Error, &str) -> Error,
-    ) -> Result<()> {
-        for field in fields {
-            let empty_items_left = self.decoder.empty_items_left;
-            if let Some(slot) = field.slot {
-                let first = self.slots.len() - record.slots;
-                self.slots[first + slot] = self.decoder.input;
-            }
-            let skipped = self.decoder.skip::<false>(self.plan.writer.layout(), field.node);
-            skipped.map_err(|error| name(error, &field.name))?;
-            if field.slot.is_some() {
-                // They are counted when it is read.
-                self.decoder.empty_items_left = empty_items_left;
+    fn follow(&mut self, moves: &'de [Move], name_field: fn(Error, &str) -> Error) -> Result<()> {
+        let decoder = &mut self.decoder;
+        for one in moves {
+            match one {
+                Move::Skip { name, node, is_read_later } => {
+                    let empty_items_left = decoder.empty_items_left;
+                    decoder
+                        .skip::<false>(self.plan.writer.layout(), *node)
+                        .map_err(|error| name_field(error, name))?;
+                    if *is_read_later {
+                        // They are counted then.
+                        decoder.empty_items_left = empty_items_left;
+                    }
+                }
+                Move::Mark(slot) => *self.slots.get(*slot) = decoder.input.remaining(),
+                Move::Leave => self.furthest = decoder.input,
+                Move::ToMark(slot) => {
+                    decoder.input = self.furthest.with_remaining(*self.slots.get(*slot))
+                }
+                Move::ToDefault(bytes) => decoder.input = Input::new(bytes),
+                Move::Return => decoder.input = self.furthest,
             }
         }
         Ok(())
@@ -69,28 +101,16 @@ impl<'de> Resolving<'de> {
     #[inline(never)]
     fn changed_field<K: Task<'de>>(
         &mut self,
-        field: &'de FieldPlan,
+        step: StepId,
         record: &RecordPlan,
         task: K,
     ) -> Result<K::Output> {
-        if !field.passed.is_empty() {
-            self.pass(&field.passed, record, Error::in_skipped_field)?;
-        }
-        let main = self.decoder.input;
-        match &field.origin {
-            Origin::Next => {}
-            Origin::Slot(slot) => {
-                self.decoder.input = self.slots[self.slots.len() - record.slots + slot]
-            }
-            Origin::Default(bytes) => self.decoder.input = Input::new(bytes),
-        }
-        let value = match self.enter(field.step) {
+        let furthest = self.furthest;
+        let value = match self.enter(step) {
             Ok(()) => task.run(self),
             Err(error) => Err(error),
         };
-        if !matches!(field.origin, Origin::Next) {
-            self.decoder.input = main;
-        }
+        self.furthest = furthest;
         value.map_err(|error| error.of_record(&record.name))
     }
 }
@@ -126,10 +146,7 @@ impl<'de> RawSource<'de> for Resolving<'de> {
 
     #[inline]
     fn long(&mut self) -> Result<i64> {
-        match self.step {
-            Step::FromInt => self.decoder.int().map(i64::from),
-            _ => self.decoder.long(),
-        }
+        self.decoder.long()
     }
 
     #[inline]
@@ -166,33 +183,36 @@ impl<'de> RawSource<'de> for Resolving<'de> {
         self.enter(step).map(|()| index)
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn begin_record(&mut self) -> Result<OpenRecord<'de>> {
         self.decoder.begin_record()?;
         let Step::Record(plan) = self.step else {
             return Ok(OpenRecord { plan: None, fields: [].iter() });
         };
-        if plan.slots > 0 {
-            self.slots.resize(self.slots.len() + plan.slots, self.decoder.input);
-        }
+        self.slots.count += plan.slots;
         Ok(OpenRecord { plan: Some(plan), fields: plan.fields.iter() })
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn field<K: Task<'de>>(&mut self, record: &mut OpenRecord<'de>, task: K) -> Result<K::Output> {
-        match (record.fields.next(), record.plan) {
-            (Some(field), Some(plan)) if !field.is_plain => self.changed_field(field, plan, task),
-            _ => task.run(&mut self.decoder),
+        if let Some(field) = record.fields.next()
+            && !field.is_plain
+        {
+            self.follow(&field.moves, Error::in_skipped_field)?;
+            if let (Some(plan), true) = (record.plan, field.step != DIRECT) {
+                return self.changed_field(field.step, plan, task);
+            }
         }
+        task.run(&mut self.decoder)
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn end_record(&mut self, record: OpenRecord<'de>) -> Result<()> {
         if let Some(plan) = record.plan {
-            if !plan.passed_last.is_empty() {
-                self.pass(&plan.passed_last, plan, Error::in_field)?;
+            if !plan.last_moves.is_empty() {
+                self.follow(&plan.last_moves, Error::in_field)?;
             }
-            self.slots.truncate(self.slots.len() - plan.slots);
+            self.slots.count -= plan.slots;
         }
         self.decoder.end_record(())
     }

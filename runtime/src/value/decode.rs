@@ -58,7 +58,7 @@ impl<'de> Task<'de> for Fill<'_> {
             (Node::Double, _) => put(place, Value::Double(source.double()?)),
             (Node::String, Value::String(old)) => old.decode_into(source)?,
             (Node::String, _) => {
-                put(place, Value::String(source.decoder().text_to_copy()?.to_owned()))
+                put(place, Value::String(source.decoder().text_to_copy()?.to_owned()?))
             }
             _ => return complex(layout, node, place, source),
         }
@@ -148,9 +148,10 @@ fn map<'de, S: Source<'de>>(
     // A tree's nodes have room for eleven entries, and are at least half full.
     each_item(source, 2 * ENTRY, |source, index| {
         source.decoder().allocate(if index == 0 { 10 * ENTRY } else { 0 })?;
-        let key = source.decoder().text_to_copy()?;
+        let key = source.decoder().input.str()?;
+        source.decoder().allocate(key.len())?;
         let place = entries.entry(key.to_owned()).or_default();
-        source.item(how, Fill { layout, node, place }).map_err(|error| error.at_key(key.as_str()))
+        source.item(how, Fill { layout, node, place }).map_err(|error| error.at_key(key))
     })?;
     put(place, Value::Map(entries));
     Ok(())

@@ -4,6 +4,8 @@ use std::hint::black_box;
 
 use apache_avro::reader::datum::GenericDatumReader;
 use apache_avro::writer::datum::GenericDatumWriter;
+use avro_runtime::{Resolver, Viewable};
+use serde::Deserialize;
 use serde_avro_fast::ser::SerializerConfig;
 
 use crate::shape::{Record, Shape};
@@ -16,14 +18,6 @@ pub fn encode<T: Record>(table: &mut Table, shape: &Shape<T>, target: Option<f64
     for (record, ours) in shape.records.iter().zip(shape.datums()) {
         assert_eq!(serde_avro_fast::to_datum_vec(record, &mut config).unwrap(), ours);
         assert_eq!(apache.write_ser_to_vec(record).unwrap(), ours);
-    }
-    fn each<T>(records: &[T], mut write: impl FnMut(&T, &mut Vec<u8>)) {
-        let mut buffer = Vec::with_capacity(4096);
-        for record in records {
-            buffer.clear();
-            write(black_box(record), &mut buffer);
-            black_box(&buffer);
-        }
     }
     let records = &shape.records;
     table.row(
@@ -68,4 +62,87 @@ pub fn decode<T: Record>(table: &mut Table, shape: &Shape<T>, target: Option<f64
             each_datum(shape, apache)
         }],
     );
+}
+
+/// The peer skips and defaults fields through serde, which is its only way.
+pub fn evolved<T: Record, New: Record>(
+    table: &mut Table,
+    shape: &Shape<T>,
+    change: &str,
+    target: Option<f64>,
+) {
+    let resolver = Resolver::<New>::new(T::schema()).unwrap();
+    let fast = |bytes: &[u8]| serde_avro_fast::from_datum_slice::<New>(bytes, &shape.fast_schema);
+    assert!(shape.datums().all(|datum| resolver.decode(datum).unwrap() == fast(datum).unwrap()));
+    table.row(
+        &format!("{}: decode, {change}", shape.name),
+        shape.records.len(),
+        target,
+        &mut [&mut || each_datum(shape, |bytes| resolver.decode(bytes)), &mut || {
+            each_datum(shape, fast)
+        }],
+    );
+}
+
+/// The ratio is of the direct read's time to the resolving one's, so it is less than 1.
+pub fn evolved_against_direct<T: Record, New: Record>(
+    table: &mut Table,
+    shape: &Shape<T>,
+    target: f64,
+) {
+    let resolver = Resolver::<New>::new(T::schema()).unwrap();
+    table.row(
+        &format!("{}: decode, three fields changed", shape.name),
+        shape.records.len(),
+        Some(target),
+        &mut [&mut || each_datum(shape, |bytes| resolver.decode(bytes)), &mut || {
+            each_datum(shape, avro_runtime::from_slice::<T>)
+        }],
+    );
+}
+
+pub fn views<T: Record + Viewable>(table: &mut Table, shape: &Shape<T>, target: Option<f64>)
+where
+    for<'a> T::View<'a>: Deserialize<'a>,
+{
+    table.row(
+        &format!("{}: decode, borrowed", shape.name),
+        shape.records.len(),
+        target,
+        &mut [&mut || each_datum(shape, avro_runtime::from_slice::<T::View<'_>>), &mut || {
+            each_datum(shape, |bytes| {
+                serde_avro_fast::from_datum_slice::<T::View<'_>>(bytes, &shape.fast_schema)
+            })
+        }],
+    );
+}
+
+/// The peer has no way to reuse a value, so it decodes a new one.
+pub fn reuse<T: Record>(table: &mut Table, shape: &Shape<T>) {
+    let mut place = shape.records[0].clone();
+    table.row(
+        &format!("{}: decode into an existing value", shape.name),
+        shape.records.len(),
+        None,
+        &mut [
+            &mut || {
+                each_datum(shape, |bytes| avro_runtime::decode_into(bytes, black_box(&mut place)))
+            },
+            &mut || {
+                each_datum(shape, |bytes| {
+                    serde_avro_fast::from_datum_slice::<T>(bytes, &shape.fast_schema)
+                })
+            },
+        ],
+    );
+}
+
+/// Writes each record into a buffer that is used again.
+pub fn each<T>(records: &[T], mut write: impl FnMut(&T, &mut Vec<u8>)) {
+    let mut buffer = Vec::with_capacity(4096);
+    for record in records {
+        buffer.clear();
+        write(black_box(record), &mut buffer);
+        black_box(&buffer);
+    }
 }

@@ -5,6 +5,7 @@ mod compiler;
 mod data;
 mod datums;
 mod files;
+mod generic;
 mod shape;
 mod table;
 
@@ -12,6 +13,7 @@ use std::process::ExitCode;
 
 use avro_runtime::container::Codec;
 use shape::Shape;
+use shapes::{MovedNumbers, NewNumbers};
 use table::Table;
 
 include!(concat!(env!("OUT_DIR"), "/with_serde.rs"));
@@ -39,6 +41,52 @@ fn main() -> ExitCode {
     files::write_and_read(table, &numbers, usize::MAX, Codec::Null);
     files::write_and_read(table, &orders, usize::MAX, Codec::Null);
     files::write_and_read(table, &rows, usize::MAX, Codec::Null);
+
+    table.heading(&["serde_avro_fast"]);
+    datums::evolved::<_, NewNumbers>(table, &numbers, "three fields changed", Some(2.0));
+    datums::evolved::<_, MovedNumbers>(table, &numbers, "fields reordered", None);
+    datums::views(table, &tweets, Some(3.0));
+    datums::views(table, &orders, None);
+    datums::views(table, &rows, None);
+    datums::reuse(table, &tweets);
+    datums::reuse(table, &orders);
+
+    table.heading(&["arrow-avro"]);
+    files::scan(table, &tweets, Some(2.0));
+    files::scan(table, &numbers, None);
+    files::scan(table, &orders, None);
+    files::scan(table, &rows, None);
+
+    table.heading(&["apache-avro"]);
+    generic::values(table, &tweets, Some(2.0));
+    generic::values(table, &numbers, Some(2.0));
+    generic::values(table, &orders, Some(2.0));
+    generic::values(table, &rows, Some(2.0));
+    generic::json(table, &tweets);
+    generic::json(table, &orders);
+    generic::messages(table, &tweets);
+    files::other_codec(
+        table,
+        &tweets,
+        Codec::Zstandard,
+        apache_avro::Codec::Zstandard(apache_avro::ZstandardSettings::new(3)),
+    );
+    files::other_codec(
+        table,
+        &tweets,
+        Codec::Bzip2,
+        apache_avro::Codec::Bzip2(apache_avro::Bzip2Settings::new(9)),
+    );
+    files::other_codec(
+        table,
+        &tweets,
+        Codec::Xz,
+        apache_avro::Codec::Xz(apache_avro::XzSettings::new(6)),
+    );
+
+    table.heading(&["our plain way"]);
+    datums::evolved_against_direct::<_, NewNumbers>(table, &numbers, 1.0 / 1.7);
+    files::concurrent(table, &tweets);
 
     table.heading(&[]);
     alone::json(table, &tweets);

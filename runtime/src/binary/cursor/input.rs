@@ -40,6 +40,13 @@ impl<'de> Input<'de> {
         unsafe { slice::from_raw_parts(self.start, self.end.offset_from_unsigned(self.start)) }
     }
 
+    /// The place in the same bytes that has `remaining` after it, or else their start.
+    #[inline]
+    pub(crate) fn with_remaining(self, remaining: usize) -> Self {
+        let all = self.all();
+        Self { position: all[all.len().saturating_sub(remaining)..].as_ptr(), ..self }
+    }
+
     #[inline]
     pub(crate) fn take(&mut self, length: usize) -> Result<&'de [u8]> {
         let Some((taken, rest)) = self.rest().split_at_checked(length) else {
@@ -120,13 +127,14 @@ impl<'de> Input<'de> {
             self.position = rest.as_ptr();
             return Ok(i64::from(byte >> 1));
         }
-        let (value, remaining) = outlined_long(self.rest())?;
-        self.take(self.remaining() - remaining)?;
-        Ok(value)
+        let mut moved = *self;
+        let value = moved.long_out_of_line();
+        self.position = moved.position;
+        value
     }
 
     /// Lengths of one and two bytes are about as common, so they are read with no branch between.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn bytes(&mut self) -> Result<&'de [u8]> {
         if let [first, second, ..] = *self.rest() {
             let has_second = first >> 7;
@@ -140,19 +148,27 @@ impl<'de> Input<'de> {
                 return Ok(bytes);
             }
         }
-        let (length, remaining) = outlined_long(self.rest())?;
-        if length as u64 > remaining as u64 {
-            return Err(bad_length(length, remaining));
+        let mut moved = *self;
+        let bytes = moved.bytes_out_of_line();
+        self.position = moved.position;
+        bytes
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn long_out_of_line(&mut self) -> Result<i64> {
+        self.long()
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn bytes_out_of_line(&mut self) -> Result<&'de [u8]> {
+        let length = self.long()?;
+        if length as u64 > self.remaining() as u64 {
+            return Err(bad_length(length, self.remaining()));
         }
-        self.take(self.remaining() - remaining)?;
         self.take(length as usize)
     }
-}
-
-#[inline(never)]
-fn outlined_long(bytes: &[u8]) -> Result<(i64, usize)> {
-    let mut input = Input::new(bytes);
-    Ok((input.long()?, input.remaining()))
 }
 
 /// The last `remaining` bytes of `all`, fewer than eight, padded with `0xff`.

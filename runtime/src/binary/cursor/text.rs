@@ -1,51 +1,15 @@
 //! Checks and copies strings.
+//!
+//! No processor can predict a branch on a string's length, so short and medium strings are each
+//! handled by a fixed number of loads. That work is out of line, which keeps a record's code small.
 
-use std::ptr;
+use std::mem::ManuallyDrop;
+use std::ptr::{self, NonNull};
 
 use super::{Input, TOP_BITS};
 use crate::{Error, Result};
 
-impl<'de> Input<'de> {
-    /// Up to 16 bytes that were just taken, as a number. Reading them through a fixed window
-    /// spares the branches on their length, which no processor can predict.
-    #[inline]
-    fn short(&self, length: usize) -> Option<u128> {
-        let last_window = self.all().len().checked_sub(SHORT)?;
-        let offset = (self.all().len() - self.remaining()).checked_sub(length)?;
-        let (mask, window) = (SHORT_MASKS.get(length)?, offset.min(last_window));
-        let bytes = u128::from_le_bytes(*self.all()[window..].first_chunk()?);
-        Some(bytes.wrapping_shr(8 * (offset - window) as u32) & mask)
-    }
-
-    #[inline]
-    pub(crate) fn text(&mut self) -> Result<Text<'de>> {
-        let bytes = self.bytes()?;
-        let short = self.short(bytes.len());
-        let is_short_ascii =
-            short.is_some_and(|short| (short as u64 | (short >> 64) as u64) & TOP_BITS == 0);
-        if !is_short_ascii && !is_utf8(bytes) {
-            return Err(not_utf8(bytes));
-        }
-        // SAFETY: just checked.
-        Ok(Text { text: unsafe { std::str::from_utf8_unchecked(bytes) }, short })
-    }
-
-    #[inline]
-    pub(crate) fn str(&mut self) -> Result<&'de str> {
-        self.text().map(|text| text.text)
-    }
-}
-
-/// The bytes as text, if they are UTF-8.
-#[inline]
-pub(crate) fn utf8(bytes: &[u8]) -> Option<&str> {
-    let is_valid = (bytes.len() < SHORT && bytes.is_ascii()) || is_utf8(bytes);
-    // SAFETY: just checked.
-    is_valid.then(|| unsafe { std::str::from_utf8_unchecked(bytes) })
-}
-
 const SHORT: usize = 16;
-/// Text up to this length is covered by a fixed number of overlapping pieces.
 const MEDIUM: usize = 8 * SHORT;
 
 /// By length, the bits that short text takes up.
@@ -59,61 +23,80 @@ static SHORT_MASKS: [u128; SHORT + 1] = {
     masks
 };
 
-/// A string in the input.
+impl<'de> Input<'de> {
+    /// A string whose bytes are not yet checked.
+    #[inline]
+    pub(crate) fn text(&mut self) -> Result<Text<'de>> {
+        Ok(Text { bytes: self.bytes()?, input: self.all() })
+    }
+
+    #[inline]
+    pub(crate) fn str(&mut self) -> Result<&'de str> {
+        self.text()?.to_str()
+    }
+}
+
+/// The bytes of a string. They lie within `input`, whose other bytes may be read and ignored.
 #[derive(Clone, Copy)]
 pub(crate) struct Text<'de> {
-    text: &'de str,
-    /// The same bytes, if there are few.
-    short: Option<u128>,
+    bytes: &'de [u8],
+    input: &'de [u8],
 }
 
 impl<'de> Text<'de> {
     #[inline]
-    pub(crate) fn as_str(&self) -> &'de str {
-        self.text
-    }
-
-    #[inline]
     pub(crate) fn len(&self) -> usize {
-        self.text.len()
+        self.bytes.len()
     }
 
     #[inline]
-    pub(crate) fn to_owned(self) -> String {
-        if self.text.is_empty() {
-            return String::new();
+    pub(crate) fn to_str(self) -> Result<&'de str> {
+        if !is_utf8_within(self.bytes, self.input) {
+            return Err(not_utf8(self.bytes));
         }
-        let mut owned = String::with_capacity(self.len().max(SHORT));
-        // SAFETY: it has that capacity.
-        unsafe { self.write_over(&mut owned) };
-        owned
+        // SAFETY: just checked.
+        Ok(unsafe { std::str::from_utf8_unchecked(self.bytes) })
     }
 
     #[inline]
-    pub(crate) fn replace(self, place: &mut String) {
-        place.clear();
-        place.reserve(self.len().max(SHORT));
-        // SAFETY: just reserved.
-        unsafe { self.write_over(place) };
+    pub(crate) fn to_owned(self) -> Result<String> {
+        let Some(start) = new_copy(self.bytes, self.input) else {
+            return Err(not_utf8(self.bytes));
+        };
+        // SAFETY: this is what `new_copy` gives.
+        Ok(unsafe { String::from_raw_parts(start.as_ptr(), self.len(), capacity_for(self.len())) })
     }
 
-    /// # Safety
-    /// `place` has the capacity for this text, and for at least [`SHORT`] bytes.
+    /// An error leaves `place` empty.
     #[inline]
-    unsafe fn write_over(self, place: &mut String) {
-        // SAFETY: the caller made room, and the first `len` bytes written are the text's UTF-8.
-        unsafe {
-            let target = place.as_mut_vec().as_mut_ptr();
-            match self.short {
-                Some(short) => target.cast::<[u8; SHORT]>().write(short.to_le_bytes()),
-                None => copy(self.text.as_bytes(), target),
-            }
-            place.as_mut_vec().set_len(self.len());
-        }
+    pub(crate) fn replace(self, place: &mut String) -> Result<()> {
+        if copy_over(self.bytes, self.input, place) { Ok(()) } else { Err(not_utf8(self.bytes)) }
     }
 }
 
-/// The offsets and bytes of pieces that together cover text of medium length.
+#[inline]
+fn capacity_for(length: usize) -> usize {
+    if length == 0 { 0 } else { length.max(SHORT) }
+}
+
+/// If `bytes` are few, gives sixteen bytes of `input` that hold them, and how many come before.
+#[inline]
+fn window<'a>(bytes: &[u8], input: &'a [u8]) -> Option<(&'a [u8; SHORT], usize)> {
+    let last = input.len().checked_sub(SHORT).filter(|_| bytes.len() <= SHORT)?;
+    let offset = bytes.as_ptr().addr() - input.as_ptr().addr();
+    let start = offset.min(last);
+    // SAFETY: `start + SHORT` is at most the length.
+    Some((unsafe { &*input.as_ptr().add(start).cast() }, offset - start))
+}
+
+/// If `bytes` are few, gives them as a number.
+#[inline]
+fn short(bytes: &[u8], input: &[u8]) -> Option<u128> {
+    let (loaded, before) = window(bytes, input)?;
+    Some(u128::from_le_bytes(*loaded).wrapping_shr(8 * before as u32) & SHORT_MASKS[bytes.len()])
+}
+
+/// The offsets and bytes of overlapping pieces that together cover text of medium length.
 #[inline]
 fn pieces(bytes: &[u8]) -> Option<impl Iterator<Item = (usize, &[u8; SHORT])>> {
     let last = bytes.len().checked_sub(SHORT).filter(|_| bytes.len() <= MEDIUM)?;
@@ -124,28 +107,90 @@ fn pieces(bytes: &[u8]) -> Option<impl Iterator<Item = (usize, &[u8; SHORT])>> {
     }))
 }
 
-#[inline(never)]
-fn is_utf8(bytes: &[u8]) -> bool {
-    let is_ascii = pieces(bytes).is_some_and(|pieces| {
-        let bits = pieces.fold(0, |bits, (_, piece)| bits | u128::from_le_bytes(*piece));
-        (bits as u64 | (bits >> 64) as u64) & TOP_BITS == 0
-    });
-    is_ascii || simdutf8::basic::from_utf8(bytes).is_ok()
+#[inline]
+fn is_ascii(bits: u128) -> bool {
+    (bits as u64 | (bits >> 64) as u64) & TOP_BITS == 0
 }
 
-/// # Safety
-/// `target` has room for `bytes`, and lies apart from them.
 #[inline(never)]
-unsafe fn copy(bytes: &[u8], target: *mut u8) {
-    // SAFETY: the caller's promise. Every piece lies within the length of `bytes`.
+fn is_utf8_within(bytes: &[u8], input: &[u8]) -> bool {
+    /// Sixteen bytes of this, from the right place, have the top bit set on one side of an edge.
+    static EDGES: [u8; 3 * SHORT] = {
+        let mut edges = [0; 3 * SHORT];
+        edges.split_at_mut(SHORT).1.split_at_mut(SHORT).0.copy_from_slice(&[0x80; SHORT]);
+        edges
+    };
+    let is_short_ascii = window(bytes, input).is_some_and(|(loaded, before)| {
+        // SAFETY: `before + bytes.len()` is at most `SHORT`, so both lie within the table.
+        let edge = |at: usize| unsafe { EDGES.as_ptr().add(at).cast::<u128>().read_unaligned() };
+        u128::from_ne_bytes(*loaded) & edge(SHORT - before) & edge(2 * SHORT - before - bytes.len())
+            == 0
+    });
+    is_short_ascii || is_utf8(bytes)
+}
+
+#[inline(never)]
+fn is_utf8(bytes: &[u8]) -> bool {
+    let bits = pieces(bytes)
+        .map(|pieces| pieces.fold(0, |bits, (_, piece)| bits | u128::from_le_bytes(*piece)));
+    bits.map_or_else(|| bytes.is_ascii(), is_ascii) || simdutf8::basic::from_utf8(bytes).is_ok()
+}
+
+/// The bytes as text, if they are UTF-8.
+#[inline]
+pub(crate) fn utf8(bytes: &[u8]) -> Option<&str> {
+    let is_valid = (bytes.len() < SHORT && bytes.is_ascii()) || is_utf8(bytes);
+    // SAFETY: just checked.
+    is_valid.then(|| unsafe { std::str::from_utf8_unchecked(bytes) })
+}
+
+/// If `bytes` are UTF-8, gives the start of a string of them, with the capacity of `capacity_for`.
+/// A pointer comes back in a register, where a whole string would not.
+#[inline(never)]
+fn new_copy(bytes: &[u8], input: &[u8]) -> Option<NonNull<u8>> {
+    let mut copy = Vec::<u8>::with_capacity(capacity_for(bytes.len()));
+    // SAFETY: the vector is new, and has the capacity.
+    let is_valid = bytes.is_empty() || unsafe { copy_checked(bytes, input, copy.as_mut_ptr()) };
+    is_valid.then(|| NonNull::new(ManuallyDrop::new(copy).as_mut_ptr()))?
+}
+
+#[inline(never)]
+fn copy_over(bytes: &[u8], input: &[u8], place: &mut String) -> bool {
+    place.clear();
+    place.reserve(capacity_for(bytes.len()));
+    // SAFETY: the capacity was just reserved, and the string takes the bytes only if they are UTF-8.
     unsafe {
-        match pieces(bytes) {
-            Some(pieces) => {
-                pieces.for_each(|(at, piece)| target.add(at).cast::<[u8; SHORT]>().write(*piece))
-            }
-            None => ptr::copy_nonoverlapping(bytes.as_ptr(), target, bytes.len()),
-        }
+        let is_valid =
+            bytes.is_empty() || copy_checked(bytes, input, place.as_mut_vec().as_mut_ptr());
+        place.as_mut_vec().set_len(if is_valid { bytes.len() } else { 0 });
+        is_valid
     }
+}
+
+/// Copies `bytes`, and says whether they are UTF-8.
+///
+/// # Safety
+/// `target` has room for `bytes` and for at least [`SHORT`] bytes, and lies apart from `input`.
+/// `bytes` lie within `input`.
+#[inline]
+unsafe fn copy_checked(bytes: &[u8], input: &[u8], target: *mut u8) -> bool {
+    // SAFETY: the caller made room. Every piece lies within the length of `bytes`.
+    let put = |offset: usize, piece: [u8; SHORT]| unsafe {
+        target.add(offset).cast::<[u8; SHORT]>().write(piece)
+    };
+    let bits = if let Some(short) = short(bytes, input) {
+        put(0, short.to_le_bytes());
+        short
+    } else if let Some(pieces) = pieces(bytes) {
+        pieces
+            .inspect(|(offset, piece)| put(*offset, **piece))
+            .fold(0, |bits, (_, piece)| bits | u128::from_le_bytes(*piece))
+    } else {
+        // SAFETY: the caller made room.
+        unsafe { ptr::copy_nonoverlapping(bytes.as_ptr(), target, bytes.len()) };
+        return is_utf8(bytes);
+    };
+    is_ascii(bits) || simdutf8::basic::from_utf8(bytes).is_ok()
 }
 
 #[cold]

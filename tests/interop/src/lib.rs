@@ -1,0 +1,54 @@
+//! Runs jobs on the peers that `./run` installs.
+
+use std::io::{Seek, Write};
+use std::process::Command;
+
+use apache_avro::writer::datum::GenericDatumWriter;
+use avro_runtime::Schema;
+use avro_tests::random_value::Values;
+
+/// Another implementation of Avro.
+#[derive(Clone, Copy, Debug)]
+pub enum Peer {
+    /// Java Avro.
+    Java,
+    /// Python's fastavro.
+    Fastavro,
+}
+
+impl Peer {
+    /// Gives one line of output for each job, which is words with tabs between them.
+    pub fn run(self, jobs: impl IntoIterator<Item = String>) -> Vec<String> {
+        let (program, argument) = match self {
+            Self::Java => ("java".into(), "Peer"),
+            Self::Fastavro => {
+                (std::env::var("PYTHON").expect("run these tests with ./run"), "peers/peer.py")
+            }
+        };
+        let mut input = tempfile::tempfile().unwrap();
+        let count = jobs.into_iter().inspect(|job| writeln!(input, "{job}").unwrap()).count();
+        input.rewind().unwrap();
+        let output = Command::new(program).arg(argument).stdin(input).output().unwrap();
+        assert!(output.status.success(), "{self:?}: {}", String::from_utf8_lossy(&output.stderr));
+        let lines: Vec<_> =
+            String::from_utf8(output.stdout).unwrap().lines().map(str::to_owned).collect();
+        assert!(count > 0 && lines.len() == count);
+        lines
+    }
+}
+
+/// A random schema, and `count` encoded values of it.
+pub fn random_data(seed: u64, count: usize) -> (Schema, Vec<Vec<u8>>) {
+    let json = avro_tests::random_schema::record(seed).to_string();
+    let theirs = apache_avro::Schema::parse_str(&json).unwrap();
+    let writer = GenericDatumWriter::builder(&theirs).build().unwrap();
+    let values = Values::new(&theirs, seed)
+        .take(count)
+        .map(|(value, _)| writer.write_value_to_vec(value).unwrap());
+    (json.parse().unwrap(), values.collect())
+}
+
+/// Bytes as the peers take them.
+pub fn hex(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+}
