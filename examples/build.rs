@@ -1,5 +1,5 @@
 //! Compiles the shared schemas.
 
 fn main() -> Result<(), avro_build::Error> {
-    avro_build::compile(["../schemas"])
+    avro_build::Config::new().views(true).compile(["../schemas"])
 }

@@ -7,6 +7,9 @@ include!(concat!(env!("OUT_DIR"), "/avro.rs"));
 #[doc = include_str!("../../README.md")]
 #[doc = include_str!("../../docs/compiling.md")]
 #[doc = include_str!("../../docs/derive.md")]
+#[doc = include_str!("../../docs/evolution.md")]
 #[doc = include_str!("../../docs/files.md")]
+#[doc = include_str!("../../docs/generic.md")]
+#[doc = include_str!("../../docs/messages.md")]
 #[doc = include_str!("../../docs/services.md")]
 pub struct Manual;

@@ -28,7 +28,7 @@ impl<'a> Values<'a> {
     }
 
     fn length(&mut self) -> usize {
-        let most = [4, 20, 20, 140][self.rng.usize(..4)];
+        let most = [4, 20, 20, 200][self.rng.usize(..4)];
         self.rng.usize(..most)
     }
 

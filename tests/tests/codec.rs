@@ -52,7 +52,7 @@ fn numbers_at_every_boundary_match_apache_avro() {
 
 #[test]
 fn strings_of_every_length_are_checked_at_every_byte() {
-    for length in (0..140).chain([8191, 8192]) {
+    for length in (0..200).chain([8191, 8192]) {
         let text: String = (0..length).map(|index| char::from(b'a' + (index % 26) as u8)).collect();
         assert_eq!(to_vec(&text).unwrap(), theirs(&Schema::String, Value::String(text.clone())));
         for (before, after) in [(0, 0), (0, 20), (20, 0), (7, 7)] {
@@ -66,7 +66,7 @@ fn strings_of_every_length_are_checked_at_every_byte() {
             let bytes = to_vec(&padded).unwrap();
             assert_eq!(from_slice::<Padded>(&bytes).unwrap(), padded);
             let start = bytes.len() - after - 3 - length;
-            for at in 0..length.min(140) {
+            for at in 0..length.min(200) {
                 let mut damaged = bytes.clone();
                 damaged[start + at] = 0x80;
                 assert_eq!(

@@ -52,11 +52,12 @@ impl<'de> Decoder<'de> {
         read: impl FnOnce(&mut Self) -> Result<T>,
     ) -> Result<T> {
         let mut decoder = Self::new(bytes, limits);
-        let mut result = read(&mut decoder);
-        if decoder.input.remaining() != 0 && result.is_ok() {
-            result = Err(left_over(decoder.input.remaining()));
+        let result = read(&mut decoder);
+        if decoder.input.remaining() == 0 {
+            return result;
         }
-        result
+        result?;
+        Err(left_over(decoder.input.remaining()))
     }
 
     /// Accounts for memory that is about to be allocated.

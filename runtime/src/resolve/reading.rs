@@ -82,11 +82,12 @@ impl Reading {
     pub(crate) fn whole<'a, K: Task<'a>>(&'a self, bytes: &'a [u8], task: K) -> Result<K::Output> {
         let mut progress =
             Progress { bytes_left: bytes.len(), empty_items_left: self.limits.empty_items };
-        let mut result = self.next(bytes, &mut progress, task);
-        if progress.bytes_left != 0 && result.is_ok() {
-            result = Err(left_over(progress.bytes_left));
+        let result = self.next(bytes, &mut progress, task);
+        if progress.bytes_left == 0 {
+            return result;
         }
-        result
+        result?;
+        Err(left_over(progress.bytes_left))
     }
 
     /// The task of reading a view of `T`, which is the type that this reads.

@@ -47,8 +47,12 @@ fn evolved_schemas_give_javas_values() {
 fn the_sort_order_is_javas() {
     let (mut jobs, mut ours) = (Vec::new(), Vec::new());
     // Java 1.12.1 compares bytes as signed, against the specification. Later versions do not.
-    let has_bytes = |schema: &Schema| ["string", "bytes", "fixed"].iter().any(|ty| schema.to_string().contains(ty));
-    for (schema, datums) in (0..2500).map(|seed| random_data(seed, 5)).filter(|data| !has_bytes(&data.0)) {
+    let has_bytes = |schema: &Schema| {
+        ["string", "bytes", "fixed"].iter().any(|ty| schema.to_string().contains(ty))
+    };
+    for (schema, datums) in
+        (0..2500).map(|seed| random_data(seed, 5)).filter(|data| !has_bytes(&data.0))
+    {
         for (a, b) in datums.iter().flat_map(|a| datums.iter().map(move |b| (a, b))) {
             // Both refuse to compare maps.
             if let Ok(ordering) = schema.compare(a, b) {

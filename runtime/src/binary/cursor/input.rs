@@ -7,11 +7,14 @@ use super::TOP_BITS;
 use crate::{Error, Result};
 
 /// A position in a byte slice. `start <= position <= end` always holds.
+///
+/// The order lets a copy load `position` alone. A wider load would wait for its last store.
 #[derive(Clone, Copy)]
+#[repr(C)]
 pub(crate) struct Input<'de> {
     start: *const u8,
-    position: *const u8,
     end: *const u8,
+    position: *const u8,
     bytes: PhantomData<&'de [u8]>,
 }
 

@@ -10,7 +10,7 @@ use super::{Input, TOP_BITS};
 use crate::{Error, Result};
 
 const SHORT: usize = 16;
-const MEDIUM: usize = 8 * SHORT;
+const MEDIUM: usize = 12 * SHORT;
 
 /// By length, the bits that short text takes up.
 static SHORT_MASKS: [u128; SHORT + 1] = {
@@ -82,9 +82,11 @@ fn capacity_for(length: usize) -> usize {
 /// If `bytes` are few, gives sixteen bytes of `input` that hold them, and how many come before.
 #[inline]
 fn window<'a>(bytes: &[u8], input: &'a [u8]) -> Option<(&'a [u8; SHORT], usize)> {
-    let last = input.len().checked_sub(SHORT).filter(|_| bytes.len() <= SHORT)?;
+    if bytes.len() > SHORT || input.len() < SHORT {
+        return None;
+    }
     let offset = bytes.as_ptr().addr() - input.as_ptr().addr();
-    let start = offset.min(last);
+    let start = offset.min(input.len() - SHORT);
     // SAFETY: `start + SHORT` is at most the length.
     Some((unsafe { &*input.as_ptr().add(start).cast() }, offset - start))
 }
@@ -99,7 +101,10 @@ fn short(bytes: &[u8], input: &[u8]) -> Option<u128> {
 /// The offsets and bytes of overlapping pieces that together cover text of medium length.
 #[inline]
 fn pieces(bytes: &[u8]) -> Option<impl Iterator<Item = (usize, &[u8; SHORT])>> {
-    let last = bytes.len().checked_sub(SHORT).filter(|_| bytes.len() <= MEDIUM)?;
+    let last = bytes.len().wrapping_sub(SHORT);
+    if last > MEDIUM - SHORT {
+        return None;
+    }
     Some((0..MEDIUM / SHORT).map(move |index| {
         let offset = last.min(index * SHORT);
         // SAFETY: `offset + SHORT` is at most the length.
@@ -133,7 +138,22 @@ fn is_utf8_within(bytes: &[u8], input: &[u8]) -> bool {
 fn is_utf8(bytes: &[u8]) -> bool {
     let bits = pieces(bytes)
         .map(|pieces| pieces.fold(0, |bits, (_, piece)| bits | u128::from_le_bytes(*piece)));
-    bits.map_or_else(|| bytes.is_ascii(), is_ascii) || simdutf8::basic::from_utf8(bytes).is_ok()
+    bits.is_some_and(is_ascii) || validate(bytes)
+}
+
+/// The library uses vector instructions only from 64 bytes up, so shorter text is padded to that.
+#[inline(never)]
+fn validate(bytes: &[u8]) -> bool {
+    let mut padded = [0; 64];
+    let text = match padded.get_mut(..bytes.len()) {
+        Some(_) if bytes.len() < SHORT => bytes,
+        Some(front) => {
+            front.copy_from_slice(bytes);
+            &padded
+        }
+        None => bytes,
+    };
+    simdutf8::basic::from_utf8(text).is_ok()
 }
 
 /// The bytes as text, if they are UTF-8.
@@ -190,7 +210,7 @@ unsafe fn copy_checked(bytes: &[u8], input: &[u8], target: *mut u8) -> bool {
         unsafe { ptr::copy_nonoverlapping(bytes.as_ptr(), target, bytes.len()) };
         return is_utf8(bytes);
     };
-    is_ascii(bits) || simdutf8::basic::from_utf8(bytes).is_ok()
+    is_ascii(bits) || validate(bytes)
 }
 
 #[cold]

@@ -1,4 +1,5 @@
-use flate2::{Compress, Compression, FlushCompress, Status};
+use sirocco::Format;
+use sirocco::deflate::Level;
 
 use super::Codec;
 use crate::{Error, Result};
@@ -11,7 +12,7 @@ pub(crate) struct Compressor {
 
 enum State {
     Null,
-    Deflate(Compress),
+    Deflate(Level),
     Snappy(Box<snap::raw::Encoder>),
     #[cfg(feature = "bzip2")]
     Bzip2(bzip2::Compression),
@@ -26,7 +27,7 @@ impl Compressor {
         codec.check_enabled()?;
         let level = codec.level(level)?;
         let state = match codec {
-            Codec::Deflate => State::Deflate(Compress::new(Compression::new(level as u32), false)),
+            Codec::Deflate => State::Deflate(Level::new(level as u8)),
             Codec::Snappy => State::Snappy(Box::new(snap::raw::Encoder::new())),
             #[cfg(feature = "bzip2")]
             Codec::Bzip2 => State::Bzip2(bzip2::Compression::new(level as u32)),
@@ -45,7 +46,7 @@ impl Compressor {
         stored.clear();
         match &mut self.state {
             State::Null => return Ok(data),
-            State::Deflate(state) => deflate(state, data, stored)?,
+            State::Deflate(level) => *stored = sirocco::compress(Format::Deflate, *level, data),
             State::Snappy(state) => {
                 stored.resize(snap::raw::max_compress_len(data.len()), 0);
                 let length = state.compress(data, stored).map_err(Error::invalid)?;
@@ -67,19 +68,6 @@ impl Compressor {
             }
         }
         Ok(stored)
-    }
-}
-
-fn deflate(state: &mut Compress, data: &[u8], stored: &mut Vec<u8>) -> Result<()> {
-    state.reset();
-    loop {
-        stored.reserve(data.len() / 2 + 64);
-        let rest = &data[state.total_in() as usize..];
-        if state.compress_vec(rest, stored, FlushCompress::Finish).map_err(Error::invalid)?
-            == Status::StreamEnd
-        {
-            return Ok(());
-        }
     }
 }
 

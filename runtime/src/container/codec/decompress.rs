@@ -1,13 +1,13 @@
 use std::fmt;
 
-use flate2::{Decompress, FlushDecompress, Status};
+use sirocco::inflate::Decoder as Inflater;
 
 use super::Codec;
 use crate::{Error, Result};
 
 /// A codec's state, kept from block to block.
 pub(crate) enum Decompressor {
-    Deflate(Decompress),
+    Deflate(Box<Inflater>),
     Snappy,
     #[cfg(feature = "bzip2")]
     Bzip2,
@@ -22,7 +22,9 @@ impl Decompressor {
     pub(crate) fn new(codec: Codec) -> Result<Option<Self>> {
         codec.check_enabled()?;
         Ok(match codec {
-            Codec::Deflate => Some(Self::Deflate(Decompress::new(false))),
+            Codec::Deflate => {
+                Some(Self::Deflate(Box::new(Inflater::new(sirocco::Format::Deflate))))
+            }
             Codec::Snappy => Some(Self::Snappy),
             #[cfg(feature = "bzip2")]
             Codec::Bzip2 => Some(Self::Bzip2),
@@ -72,13 +74,6 @@ impl Decompressor {
     }
 }
 
-/// Doubles the room in `out` if it is full, up to one byte more than `limit`.
-fn make_room(out: &mut Vec<u8>, limit: usize) {
-    if out.len() == out.capacity() {
-        out.reserve_exact(out.len().max(128 << 10).min((limit - out.len()).saturating_add(1)));
-    }
-}
-
 #[cfg(any(feature = "bzip2", feature = "xz", feature = "zstandard"))]
 fn read_all(
     codec: Codec,
@@ -89,7 +84,8 @@ fn read_all(
     use std::io::Read;
     out.clear();
     loop {
-        make_room(out, limit);
+        // The room doubles, up to one byte more than the limit.
+        out.reserve_exact(out.len().max(128 << 10).min((limit - out.len()).saturating_add(1)));
         let room = out.capacity() - out.len();
         let length = (&mut stream)
             .take(room as u64)
@@ -105,20 +101,25 @@ fn read_all(
 }
 
 /// Bytes after the end of the stream are ignored: Python's `avro` leaves some there.
-fn inflate(state: &mut Decompress, stored: &[u8], out: &mut Vec<u8>, limit: usize) -> Result<()> {
-    state.reset(false);
-    out.clear();
+fn inflate(state: &mut Inflater, mut stored: &[u8], out: &mut Vec<u8>, limit: usize) -> Result<()> {
+    state.reset();
+    // Blocks of one file tend to be alike.
+    let mut size = (out.len() + out.len() / 8).max(80 << 10);
     loop {
-        make_room(out, limit);
-        let before = (state.total_in(), state.total_out());
-        let status = state.decompress_vec(&stored[before.0 as usize..], out, FlushDecompress::None);
-        match status.map_err(|error| damaged(Codec::Deflate, error))? {
-            _ if out.len() > limit => return Err(inflates_too_far(limit)),
-            Status::StreamEnd => return Ok(()),
-            _ if before == (state.total_in(), state.total_out()) => {
-                return Err(damaged(Codec::Deflate, "it ends too soon"));
+        size = size.min(limit.saturating_add(1));
+        out.reserve_exact(size.saturating_sub(out.len()));
+        out.resize(size, 0);
+        let progress =
+            state.decompress(stored, out, true).map_err(|error| damaged(Codec::Deflate, error))?;
+        let is_done = progress.done;
+        stored = &stored[progress.consumed..];
+        match state.total_out() as usize {
+            length if is_done && length <= limit => {
+                out.truncate(length);
+                return Ok(());
             }
-            _ => {}
+            _ if size > limit => return Err(inflates_too_far(limit)),
+            _ => size = size.saturating_mul(2),
         }
     }
 }
