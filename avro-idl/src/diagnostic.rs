@@ -101,6 +101,15 @@ impl Report {
 #[derive(Clone)]
 pub struct Error(pub(crate) Box<Report>);
 
+impl Error {
+    /// The first problem and its place on one line, with a count of any others.
+    pub fn summary(&self) -> String {
+        let (mut line, errors) = (String::new(), &self.0.errors);
+        self.0.summarize(&errors[0], &mut line).expect("a string takes any text");
+        if errors.len() > 1 { format!("{line} (and {} more)", errors.len() - 1) } else { line }
+    }
+}
+
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for (index, problem) in self.0.errors.iter().take(MAX_SHOWN).enumerate() {

@@ -23,6 +23,7 @@ mod logical;
 mod matching;
 mod model;
 mod parse;
+mod tree;
 mod write;
 
 pub use default::{DefaultError, DefaultValue};

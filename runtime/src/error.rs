@@ -30,6 +30,8 @@ struct Details {
     /// The record type that has the innermost field.
     owner: Option<Name>,
     line: Option<u64>,
+    /// Where the block starts in its file.
+    block: Option<u64>,
     record: Option<u64>,
     file: Option<PathBuf>,
 }
@@ -57,6 +59,7 @@ impl Error {
             trail: Vec::new(),
             owner: None,
             line: None,
+            block: None,
             record: None,
             file: None,
         }))
@@ -137,6 +140,12 @@ impl Error {
     }
 
     #[cold]
+    pub(crate) fn in_block(mut self, offset: u64) -> Self {
+        self.0.block = Some(offset);
+        self
+    }
+
+    #[cold]
     pub(crate) fn in_record(mut self, number: u64) -> Self {
         self.0.record = Some(number);
         self
@@ -201,12 +210,15 @@ impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         /// How much of each end of a long path is shown.
         const SHOWN: usize = 8;
-        let Details { cause, trail, owner, line, record, file } = &*self.0;
+        let Details { cause, trail, owner, line, block, record, file } = &*self.0;
         if let Some(file) = file {
             write!(f, "{}: ", file.display())?;
         }
         if let Some(line) = line {
             write!(f, "line {line}: ")?;
+        }
+        if let Some(offset) = block {
+            write!(f, "the block at byte {offset}: ")?;
         }
         if let Some(record) = record {
             write!(f, "record {record}: ")?;

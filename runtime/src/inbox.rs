@@ -2,12 +2,15 @@
 
 use std::io::{self, Read};
 
-use crate::Result;
+use crate::{Error, Limits, Result};
 
 const FIRST_SIZE: usize = 8 << 10;
 const USUAL_SIZE: usize = 256 << 10;
+/// Below this size an unfinished value is tried again whenever bytes come, so that a live stream
+/// never waits. Above it, only when they have doubled, so that time stays linear.
+const RETRIED_AT_ONCE: usize = 256 << 10;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Inbox {
     buffer: Vec<u8>,
     start: usize,
@@ -18,6 +21,8 @@ pub(crate) struct Inbox {
     pub(crate) is_closed: bool,
     /// Whether the last read took all the room that it was given.
     was_filled: bool,
+    /// How many bytes there were when a value last turned out unfinished.
+    too_few: usize,
 }
 
 /// What a parser made of the inbox: `None` asks for more bytes.
@@ -57,6 +62,29 @@ impl Inbox {
             Err(error) if error.is_truncated() && !self.is_closed => Ok(None),
             other => other.map(Some),
         }
+    }
+
+    /// Tries to parse a value whose length is not known beforehand. It consumes nothing.
+    #[inline]
+    pub(crate) fn try_value<T>(
+        &mut self,
+        limits: &Limits,
+        parse: impl FnOnce(&[u8]) -> Result<T>,
+    ) -> Parsed<T> {
+        let (waiting, limit) = (self.unread().len(), limits.block_bytes);
+        let is_too_soon =
+            self.too_few > RETRIED_AT_ONCE && waiting < 2 * self.too_few && waiting <= limit;
+        if is_too_soon && !self.is_closed {
+            return Ok(None);
+        }
+        let value = self.unless_more(parse(self.unread()))?;
+        self.too_few = if value.is_none() { waiting } else { 0 };
+        if self.too_few > limit {
+            return Err(Error::over_limit(format_args!(
+                "a value is longer than the limit of {limit} bytes"
+            )));
+        }
+        Ok(value)
     }
 
     /// Room to read into. It grows with the bytes that have come, never with a stated size.

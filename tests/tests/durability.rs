@@ -5,7 +5,9 @@ use std::io::{self, BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use avro_runtime::container::{Codec, Header, ReadOptions, Reader, WriteOptions, Writer, repair};
+use avro_runtime::container::{
+    Codec, Header, Keep, ReadOptions, Reader, WriteOptions, Writer, repair,
+};
 use avro_runtime::value::Record;
 use avro_runtime::{AvroSchema, Value};
 use avro_tests::{Tweet, assert_mentions, file_of, tweets};
@@ -153,7 +155,8 @@ fn repair_loses_only_the_block_that_a_damaged_byte_is_in() {
     for (at, flip) in (header..whole.len()).flat_map(|at| [(at, 0x02), (at, 0x80), (at, 0x11)]) {
         let (mut damaged, mut repaired) = (whole.clone(), Vec::new());
         damaged[at] ^= flip;
-        let report = ReadOptions::new().repair(&damaged[..], &mut repaired).unwrap();
+        let report =
+            ReadOptions::new().repair(&damaged[..], &mut repaired, Keep::WholeBlocks).unwrap();
         let kept: Vec<Tweet> =
             Reader::new(&repaired[..]).unwrap().collect::<Result<_, _>>().unwrap();
         assert!(

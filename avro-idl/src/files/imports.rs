@@ -38,24 +38,29 @@ impl Files {
                     .push(Diagnostic::new(format!("cannot read {}: {error}", path.display())));
             }
         }
-        files.inputs = files.paths.len();
+        files.with_imports(roots, report)
+    }
+
+    /// Takes the files so far as the inputs, and adds all that they import.
+    pub(super) fn with_imports(mut self, roots: &[PathBuf], report: &mut Report) -> Self {
+        self.inputs = self.paths.len();
         let mut file = 0;
-        while file < files.paths.len() {
-            let folder = files.paths[file].parent().unwrap_or(Path::new("")).to_owned();
-            let mut imports = std::mem::take(&mut files.imports[file]);
+        while file < self.paths.len() {
+            let folder = self.paths[file].parent().unwrap_or(Path::new("")).to_owned();
+            let mut imports = std::mem::take(&mut self.imports[file]);
             for (import, found) in &mut imports {
-                match files.import(import, &folder, roots, report) {
+                match self.import(import, &folder, roots, report) {
                     Ok(index) => *found = Some(index),
                     Err(problem) => {
                         report.errors.push(*problem);
-                        files.documents[file].is_partial = true;
+                        self.documents[file].is_partial = true;
                     }
                 }
             }
-            files.imports[file] = imports;
+            self.imports[file] = imports;
             file += 1;
         }
-        files
+        self
     }
 
     fn import(
@@ -81,37 +86,45 @@ impl Files {
     }
 
     fn add(&mut self, path: &Path, language: Language, report: &mut Report) -> io::Result<usize> {
-        let key = (path.canonicalize()?, language);
-        if let Some(&index) = self.known.get(&key) {
-            return Ok(index);
+        match self.known.get(&(path.canonicalize()?, language)) {
+            Some(&index) => Ok(index),
+            None => Ok(self.add_content(path, &fs::read(path)?, language, report)),
         }
+    }
+
+    pub(super) fn add_content(
+        &mut self,
+        path: &Path,
+        content: &[u8],
+        language: Language,
+        report: &mut Report,
+    ) -> usize {
         let file = self.paths.len();
-        let text = read_text(path, file, report)?;
+        let text = decode(content, file, report);
         let (document, imports) = match language {
             Language::Schema => (parse::schema(&text, file, Rules::Strict, report), Vec::new()),
             Language::Protocol => (parse::protocol(&text, file, report), Vec::new()),
             Language::Idl => idl::parse(&text, file, report),
         };
         report.sources.push(Source { path: path.display().to_string(), text });
-        self.known.insert(key, file);
+        self.known.extend(path.canonicalize().map(|path| ((path, language), file)));
         self.paths.push(path.to_owned());
         self.documents.push(document);
         self.imports.push(imports.into_iter().map(|import| (import, None)).collect());
-        Ok(file)
+        file
     }
 }
 
 /// Line ends become `\n`, so that a checkout on Windows gives the same docs.
-fn read_text(path: &Path, file: usize, report: &mut Report) -> io::Result<String> {
-    let bytes = fs::read(path)?;
-    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
+fn decode(bytes: &[u8], file: usize, report: &mut Report) -> String {
+    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
     if let Some(start) = text.find(char::REPLACEMENT_CHARACTER).filter(|_| is_malformed) {
         let span = Span { file, start, end: start + char::REPLACEMENT_CHARACTER.len_utf8() };
         let message = "this is not UTF-8, so it reads as U+FFFD, as it does in Java";
         report.warnings.push(Diagnostic::at(span, message).help("save the file as UTF-8"));
     }
-    Ok(text)
+    text
 }
 
 fn similar_file(missing: &Path) -> Option<String> {

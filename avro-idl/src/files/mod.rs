@@ -9,6 +9,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use crate::diagnostic::{Diagnostic, Report};
+use crate::idl::Language;
 use crate::link::link;
 use crate::parse::Rules;
 use crate::{Definitions, Error, Protocol, Schema, Span, Type};
@@ -60,8 +61,40 @@ impl Loader {
         // Maven puts the source folder on the class path, so imports may start there too.
         let folders = inputs.iter().filter(|input| input.is_dir());
         let roots: Vec<_> = folders.chain(&self.import_dirs).cloned().collect();
-        let mut files = Files::read(found, &roots, &mut report);
+        let files = Files::read(found, &roots, &mut report);
+        let searched: Vec<_> = inputs.into_iter().chain(roots).collect();
+        let mut set = Self::join(files, report)?;
+        set.paths.extend(searched.into_iter().filter(|path| path.exists()));
+        Ok(set)
+    }
 
+    /// Reads `content` as IDL, with all that it imports. The `path` need not exist: it names the
+    /// text in errors, and imports start beside it.
+    pub fn load_idl(&self, path: &Path, content: &[u8]) -> Result<SchemaSet, Error> {
+        self.load_given([(path, content)], Language::Idl)
+    }
+
+    /// Reads each content as an `.avsc` file of that name. [`SchemaSet::schemas`] keeps their order.
+    pub fn load_schemas<'a>(
+        &self,
+        files: impl IntoIterator<Item = (&'a Path, &'a [u8])>,
+    ) -> Result<SchemaSet, Error> {
+        self.load_given(files, Language::Schema)
+    }
+
+    fn load_given<'a>(
+        &self,
+        given: impl IntoIterator<Item = (&'a Path, &'a [u8])>,
+        language: Language,
+    ) -> Result<SchemaSet, Error> {
+        let (mut files, mut report) = (Files::default(), Report::default());
+        for (path, content) in given {
+            files.add_content(path, content, language, &mut report);
+        }
+        Self::join(files.with_imports(&self.import_dirs, &mut report), report)
+    }
+
+    fn join(mut files: Files, mut report: Report) -> Result<SchemaSet, Error> {
         let declared = protocols::declared_types(&files.documents);
         let definitions = link(&mut files.documents, Rules::Strict, &mut report);
         let mut protocols = protocols::assemble(&files, &declared, &mut report);
@@ -74,7 +107,7 @@ impl Loader {
         }
         let main_types =
             files.documents.into_iter().take(files.inputs).filter_map(|file| file.main).collect();
-        let paths = inputs.into_iter().chain(roots).chain(files.paths).filter(|path| path.exists());
+        let paths = files.paths.into_iter().filter(|path| path.exists());
         Ok(SchemaSet { definitions, protocols, main_types, paths: paths.collect(), report })
     }
 }

@@ -12,6 +12,7 @@ use crate::inbox::{Inbox, Parsed};
 use crate::{Encode, Encoder, Error, Limits, Result, Schema};
 
 const MAGIC: &[u8; 4] = b"Obj\x01";
+const RESERVED: &str = "avro.";
 const SCHEMA_KEY: &str = "avro.schema";
 const CODEC_KEY: &str = "avro.codec";
 
@@ -29,6 +30,8 @@ pub(super) type SyncMarker = [u8; 16];
 pub struct Header {
     schema: Schema,
     metadata: BTreeMap<String, Vec<u8>>,
+    /// The keys, in the order of the file.
+    keys: Vec<String>,
     pub(super) sync: SyncMarker,
 }
 
@@ -48,7 +51,7 @@ impl Header {
         codec: Codec,
         user: &BTreeMap<String, Vec<u8>>,
     ) -> Result<Self> {
-        if let Some(key) = user.keys().find(|key| key.starts_with("avro.")) {
+        if let Some(key) = user.keys().find(|key| key.starts_with(RESERVED)) {
             return Err(Error::invalid(format_args!("the metadata key {key} is reserved")));
         }
         let mut metadata = user.clone();
@@ -57,7 +60,9 @@ impl Header {
         // A generator of its own, since a program may have seeded the thread's.
         let seed = std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), ());
         let sync = fastrand::Rng::with_seed(seed).u128(..).to_le_bytes();
-        Ok(Self { schema: schema.clone(), metadata, sync })
+        let keys =
+            [SCHEMA_KEY, CODEC_KEY].map(String::from).into_iter().chain(user.keys().cloned());
+        Ok(Self { schema: schema.clone(), metadata, keys: keys.collect(), sync })
     }
 
     /// The schema that the file was written with.
@@ -77,10 +82,20 @@ impl Header {
         &self.metadata
     }
 
+    /// Every entry, in the order of the file.
+    pub fn entries(&self) -> impl ExactSizeIterator<Item = (&str, &[u8])> {
+        self.keys.iter().map(|key| (key.as_str(), self.metadata[key].as_slice()))
+    }
+
+    /// The entries whose keys do not start with the reserved `avro.`.
+    pub fn user_entries(&self) -> impl Iterator<Item = (&str, &[u8])> {
+        self.entries().filter(|(key, _)| !key.starts_with(RESERVED))
+    }
+
     pub(super) fn write(&self, out: &mut Vec<u8>) -> Result<()> {
         Encoder::append(out, &Limits::new(), |out| {
             out.output.raw(MAGIC);
-            out.items(self.metadata.iter(), |out, (key, value)| {
+            out.items(self.entries(), |out, (key, value)| {
                 key.encode(out).and_then(|()| value.encode(out))
             })?;
             out.output.raw(&self.sync);
@@ -92,6 +107,7 @@ impl Header {
 /// Reads a header a piece at a time, as its bytes arrive.
 pub(super) struct HeaderParser<'a> {
     metadata: BTreeMap<String, Vec<u8>>,
+    keys: Vec<String>,
     entries_left: u64,
     /// What the entries so far take in memory.
     size: usize,
@@ -102,7 +118,14 @@ pub(super) struct HeaderParser<'a> {
 
 impl<'a> HeaderParser<'a> {
     pub(super) fn new(limits: &'a Limits, reader: Option<&'a Schema>) -> Self {
-        Self { metadata: BTreeMap::new(), entries_left: 0, size: 0, limits, reader }
+        Self {
+            metadata: BTreeMap::new(),
+            keys: Vec::new(),
+            entries_left: 0,
+            size: 0,
+            limits,
+            reader,
+        }
     }
 
     pub(super) fn parse(&mut self, inbox: &mut Inbox) -> Parsed<Header> {
@@ -147,8 +170,11 @@ impl<'a> HeaderParser<'a> {
     fn piece(&mut self, input: &mut Input<'_>) -> Result<Option<SyncMarker>> {
         if self.entries_left > 0 {
             let (key, value) = (input.bytes()?, input.bytes()?);
-            self.size += key.len() + value.len() + 2 * size_of::<(String, Vec<u8>)>();
-            self.metadata.insert(String::from_utf8_lossy(key).into_owned(), value.into());
+            self.size += 2 * key.len() + value.len() + 2 * size_of::<(String, Vec<u8>)>();
+            let key = String::from_utf8_lossy(key).into_owned();
+            if self.metadata.insert(key.clone(), value.into()).is_none() {
+                self.keys.push(key);
+            }
             self.entries_left -= 1;
             return Ok(None);
         }
@@ -179,6 +205,7 @@ impl<'a> HeaderParser<'a> {
                 })?
                 .into(),
         };
-        Ok(Header { schema, metadata: std::mem::take(&mut self.metadata), sync })
+        let (metadata, keys) = (std::mem::take(&mut self.metadata), std::mem::take(&mut self.keys));
+        Ok(Header { schema, metadata, keys, sync })
     }
 }

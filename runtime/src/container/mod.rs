@@ -21,6 +21,7 @@
 mod async_reader;
 #[cfg(feature = "tokio")]
 mod async_writer;
+mod blocks;
 mod codec;
 mod frame;
 mod header;
@@ -39,11 +40,12 @@ mod writer;
 pub use async_reader::AsyncReader;
 #[cfg(feature = "tokio")]
 pub use async_writer::AsyncWriter;
+pub use blocks::{Blocks, StoredBlock};
 pub use codec::Codec;
 pub use header::Header;
 pub use parallel::Block;
 pub use read_options::ReadOptions;
 pub use reader::Reader;
-pub use repair::{Loss, Repair, repair};
+pub use repair::{Keep, Loss, Repair, repair};
 pub use write_options::WriteOptions;
 pub use writer::Writer;

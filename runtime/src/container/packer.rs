@@ -16,6 +16,8 @@ pub(super) struct Packer {
     /// The file's next bytes, ready to be written.
     pub(super) outbox: Vec<u8>,
     pub(super) schema: Schema,
+    pub(super) codec: Codec,
+    sync: SyncMarker,
     block: Vec<u8>,
     records: u64,
     empty_items: u64,
@@ -26,7 +28,7 @@ pub(super) struct Packer {
 
 /// Compresses and frames blocks.
 enum Sealer {
-    Here(Compressor, SyncMarker),
+    Here(Compressor),
     Threads(Pipeline<(u64, Vec<u8>), Result<Vec<u8>>>),
 }
 
@@ -37,7 +39,7 @@ impl Packer {
         let compressor =
             || Compressor::new(codec, options.level.filter(|_| codec == options.codec));
         let sealer = match (codec, thread_count(options.threads)) {
-            (Codec::Null, _) | (_, 1) => Sealer::Here(compressor()?, sync),
+            (Codec::Null, _) | (_, 1) => Sealer::Here(compressor()?),
             (_, threads) => Sealer::Threads(Pipeline::new(threads, || {
                 let mut compressor = compressor()?;
                 Ok(move |(records, block): (u64, Vec<u8>)| {
@@ -55,6 +57,8 @@ impl Packer {
         Ok(Self {
             outbox: Vec::new(),
             schema,
+            codec,
+            sync,
             block: Vec::new(),
             records: 0,
             empty_items: 0,
@@ -129,25 +133,54 @@ impl Packer {
         Ok(())
     }
 
+    /// Adds a block that is already compressed. The packer has to be flushed.
+    pub(super) fn add_stored(&mut self, records: u64, stored: &[u8]) -> Result<()> {
+        Frame::write(records, stored, &self.sync, &mut self.outbox)
+    }
+
+    /// Adds encoded records as a block of their own.
+    pub(super) fn add_block(&mut self, records: u64, block: &[u8]) -> Result<()> {
+        if block.len() > self.limits.block_bytes {
+            let (size, limit) = (block.len(), self.limits.block_bytes);
+            return Err(Error::over_limit(format_args!(
+                "a block of {size} bytes is past the limit of {limit}"
+            )));
+        }
+        self.close(self.block.len())?;
+        self.sealer.seal(records, block, &self.sync, &mut self.outbox)
+    }
+
     /// Makes a block of the first `size` bytes.
     fn close(&mut self, size: usize) -> Result<()> {
         if self.records == 0 {
             return Ok(());
         }
-        let block = &self.block[..size];
-        match &mut self.sealer {
-            Sealer::Here(compressor, sync) => {
-                Frame::write(self.records, compressor.compress(block)?, sync, &mut self.outbox)?
-            }
-            Sealer::Threads(pipeline) => {
-                if pipeline.is_full() {
-                    self.outbox.extend(pipeline.finish_next().transpose()?.unwrap_or_default());
-                }
-                pipeline.start((self.records, block.to_vec()));
-            }
-        }
+        self.sealer.seal(self.records, &self.block[..size], &self.sync, &mut self.outbox)?;
         self.block.drain(..size);
         (self.records, self.empty_items) = (0, 0);
         Ok(())
+    }
+}
+
+impl Sealer {
+    fn seal(
+        &mut self,
+        records: u64,
+        block: &[u8],
+        sync: &SyncMarker,
+        outbox: &mut Vec<u8>,
+    ) -> Result<()> {
+        match self {
+            Self::Here(compressor) => {
+                Frame::write(records, compressor.compress(block)?, sync, outbox)
+            }
+            Self::Threads(pipeline) => {
+                while pipeline.is_full() {
+                    outbox.extend(pipeline.finish_next().transpose()?.unwrap_or_default());
+                }
+                pipeline.start((records, block.to_vec()), block.len());
+                Ok(())
+            }
+        }
     }
 }

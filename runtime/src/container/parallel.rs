@@ -7,10 +7,14 @@ use super::Reader;
 use super::pipeline::Pipeline;
 use super::unpacker::{Parcel, Unpacker};
 use crate::inbox::Inbox;
+use crate::json::Form;
 use crate::{Readable, Result};
 
 /// A reader of one block's records, as [`Reader::map_blocks`] hands it out.
 pub type Block<T> = Reader<T, io::Empty>;
+
+/// A block as lines of JSON with their number, or as it was.
+type Printed = Result<(Vec<u8>, u64), Parcel>;
 
 impl<T: 'static, R: Read> Reader<T, R> {
     /// Reads ahead on `threads` threads, or on one for each core if that is 0. The records come in
@@ -71,8 +75,40 @@ impl<T: 'static, R: Read> Reader<T, R> {
         self.in_order(threads, move |block, parcel| block.load(parcel).and_then(|()| work(block)))
     }
 
+    /// Each block as lines of JSON with their number. One that is large or has a fault comes back
+    /// as it was, for the caller to read a record at a time. That bounds the memory in use.
+    pub(crate) fn print_blocks(
+        self,
+        threads: usize,
+        form: Form,
+    ) -> Result<impl Iterator<Item = Result<Printed>>> {
+        const LARGE: usize = 4 << 20;
+        let print = move |block: &mut Block<T>, parcel: Parcel| {
+            let (mut json, mut records) = (Vec::with_capacity(3 * parcel.size()), 0);
+            let limits = &mut block.unpacker.reading.limits;
+            *limits = limits
+                .block_bytes(limits.block_bytes.min(LARGE))
+                .record_memory(limits.record_memory.min(LARGE));
+            block.load(parcel).ok()?;
+            while block.read_json(form, &mut json).ok()? {
+                json.push(b'\n');
+                records += 1;
+                if json.len() > LARGE {
+                    return None;
+                }
+            }
+            Some((json, records))
+        };
+        self.in_order(threads, move |block, parcel| {
+            let printed =
+                (parcel.size() < LARGE / 2).then(|| print(block, parcel.clone())).flatten();
+            block.unpacker.cursor.has_failed = false;
+            Ok(printed.ok_or(parcel))
+        })
+    }
+
     /// A reader of the same file that has no block yet.
-    fn block_reader(&self) -> Result<Block<T>> {
+    pub(crate) fn block_reader(&self) -> Result<Block<T>> {
         let Unpacker { header, reading, cursor, .. } = &self.unpacker;
         let mut unpacker = Unpacker::new(Inbox::default(), header.clone(), reading.clone())?;
         unpacker.cursor.path.clone_from(&cursor.path);
@@ -95,7 +131,10 @@ impl<T: 'static, R: Read> Reader<T, R> {
             let running = pipeline.as_mut()?;
             while is_reading && !running.is_full() {
                 match self.drive(Unpacker::take_parcel) {
-                    Ok(Some(parcel)) => running.start(parcel),
+                    Ok(Some(parcel)) => {
+                        let size = parcel.size();
+                        running.start(parcel, size)
+                    }
                     end => (is_reading, fault) = (false, end.err()),
                 }
             }
@@ -111,7 +150,7 @@ impl<T: 'static, R: Read> Reader<T, R> {
 }
 
 impl<T> Block<T> {
-    fn load(&mut self, parcel: Parcel) -> Result<()> {
+    pub(crate) fn load(&mut self, parcel: Parcel) -> Result<()> {
         let records_done = parcel.records_done;
         self.unpacker.load(parcel);
         for _ in 0..records_done {

@@ -28,7 +28,7 @@ pub(super) struct Unpacker {
 /// The place among the records.
 #[derive(Default)]
 pub(super) struct Cursor {
-    progress: Progress,
+    pub(super) progress: Progress,
     /// In the open block.
     pub(super) records_left: u64,
     pub(super) records_read: u64,
@@ -37,12 +37,19 @@ pub(super) struct Cursor {
 }
 
 /// A block as it is stored, for another unpacker to read.
-pub(super) struct Parcel {
+#[derive(Clone)]
+pub(crate) struct Parcel {
     inbox: Inbox,
     inflated: Option<Vec<u8>>,
     records_before: u64,
     /// How many of its records were read before it was passed on.
     pub(super) records_done: u64,
+}
+
+impl Parcel {
+    pub(super) fn size(&self) -> usize {
+        self.inbox.unread().len()
+    }
 }
 
 impl Cursor {
@@ -218,7 +225,7 @@ impl Unpacker {
 }
 
 pub(super) struct Records<'a> {
-    block: &'a [u8],
+    pub(super) block: &'a [u8],
     header: &'a Header,
     reading: &'a Reading,
     pub(super) cursor: &'a mut Cursor,

@@ -43,6 +43,14 @@ impl WriteOptions {
         Self::default()
     }
 
+    /// The schema, codec and user metadata of an existing file.
+    pub fn like(header: &Header) -> Result<Self> {
+        let options = Self::new().schema(header.schema()).codec(header.codec()?);
+        Ok(header
+            .user_entries()
+            .fold(options, |options, (key, value)| options.metadata(key, value)))
+    }
+
     /// How to compress blocks.
     pub fn codec(self, codec: Codec) -> Self {
         Self { codec, ..self }

@@ -23,7 +23,7 @@ use crate::{Result, Schema, Writable};
 /// ```
 pub struct Writer<T, W: Write = File> {
     sink: Sink<W>,
-    packer: Packer,
+    pub(super) packer: Packer,
     records: PhantomData<fn(&T)>,
 }
 
@@ -73,7 +73,7 @@ impl<T, W: Write> Writer<T, W> {
     }
 
     #[inline]
-    fn send_finished_blocks(&mut self) -> Result<()> {
+    pub(super) fn send_finished_blocks(&mut self) -> Result<()> {
         if self.packer.outbox.is_empty() { Ok(()) } else { self.sink.send(&mut self.packer.outbox) }
     }
 

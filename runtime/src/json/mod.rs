@@ -12,13 +12,17 @@
 //! ```
 
 mod choose;
+mod indent;
 mod logical;
+mod printer;
 mod read;
 mod stream;
 mod text;
 mod tokens;
 mod write;
 
+pub use indent::indent;
+pub use printer::Printer;
 pub use stream::Reader;
 pub(crate) use text::quoted;
 pub(crate) use write::Print;

@@ -3,12 +3,9 @@ use std::io::Read;
 use super::Converter;
 use super::read::{self, BYTE_ORDER_MARK, line_breaks};
 use super::tokens::Tokens;
-use crate::inbox::{Inbox, Parsed};
-use crate::{Error, Result};
 
-/// Below this size an unfinished value is tried again whenever bytes come, so that a live stream
-/// never waits. Above it, only when they have doubled, so that time stays linear.
-const RETRIED_AT_ONCE: usize = 256 << 10;
+use crate::Result;
+use crate::inbox::{Inbox, Parsed};
 
 /// Turns a stream of JSON values, with any spacing between them, into encoded values.
 /// [`Converter::reader`] makes one. It ends after an error, which names the line.
@@ -32,14 +29,13 @@ pub struct Reader<R> {
 struct State {
     converter: Converter,
     encoded: Vec<u8>,
+
     lines_passed: u64,
-    /// How many bytes there were when the value last turned out unfinished.
-    too_few: usize,
 }
 
 impl<R: Read> Reader<R> {
     pub(super) fn new(converter: Converter, source: R) -> Self {
-        let state = State { converter, encoded: Vec::new(), lines_passed: 0, too_few: 0 };
+        let state = State { converter, encoded: Vec::new(), lines_passed: 0 };
         Self { source, inbox: Inbox::default(), state, has_failed: false }
     }
 
@@ -66,34 +62,25 @@ impl State {
             inbox.consume(BYTE_ORDER_MARK.len());
         }
         self.pass(inbox, inbox.unread().len() - inbox.unread().trim_ascii_start().len());
-        let (waiting, Converter { schema, form, limits }) = (inbox.unread().len(), &self.converter);
-        let is_too_soon = self.too_few > RETRIED_AT_ONCE
-            && waiting < 2 * self.too_few
-            && waiting <= limits.block_bytes;
-        if waiting == 0 || (is_too_soon && !inbox.is_closed) {
+        if inbox.unread().is_empty() {
             return Ok(inbox.is_closed.then_some(false));
         }
-        let mut tokens = Tokens::new(inbox.unread(), inbox.is_closed);
-        self.encoded.clear();
-        let converted = read::next(schema.layout(), *form, limits, &mut tokens, &mut self.encoded);
-        let line = |at| self.lines_passed + 1 + line_breaks(&inbox.unread()[..at]);
-        match inbox.unless_more(converted).map_err(|error| error.on_line(line(tokens.position)))? {
-            None if waiting > limits.block_bytes => {
-                let limit = limits.block_bytes;
-                Err(Error::over_limit(format_args!(
-                    "a JSON value is longer than the limit of {limit} bytes"
-                ))
-                .on_line(line(0)))
+        let Converter { schema, form, limits } = &self.converter;
+        let (is_closed, mut reached) = (inbox.is_closed, 0);
+        let converted = inbox.try_value(limits, |json| {
+            let mut tokens = Tokens::new(json, is_closed);
+            self.encoded.clear();
+            let converted =
+                read::next(schema.layout(), *form, limits, &mut tokens, &mut self.encoded);
+            // A value that never ends is reported where it starts.
+            if !converted.as_ref().is_err_and(|error| error.is_truncated()) {
+                reached = tokens.position;
             }
-            None => {
-                self.too_few = waiting;
-                Ok(None)
-            }
-            Some(()) => {
-                self.too_few = 0;
-                self.pass(inbox, tokens.position);
-                Ok(Some(true))
-            }
+            converted
+        });
+        if !matches!(converted, Ok(None)) {
+            self.pass(inbox, reached);
         }
+        Ok(converted.map_err(|error| error.on_line(self.lines_passed + 1))?.map(|()| true))
     }
 }

@@ -6,7 +6,7 @@ use crate::schema::{Branch, Field, Layout, Node, NodeId, Outline};
 use crate::{Limits, Result, Schema, Source};
 
 /// The task of printing one whole value. An error leaves the output as it was.
-pub(crate) struct Print<'a>(Printer<'a>);
+pub(crate) struct Print<'a>(Walker<'a>);
 
 impl<'a> Print<'a> {
     #[inline]
@@ -17,7 +17,7 @@ impl<'a> Print<'a> {
         out: &'a mut Vec<u8>,
     ) -> Self {
         let ceiling = out.len().saturating_add(limits.record_memory);
-        Self(Printer { layout: schema.layout(), is_plain: form == Form::Plain, ceiling, out })
+        Self(Walker { layout: schema.layout(), is_plain: form == Form::Plain, ceiling, out })
     }
 }
 
@@ -34,7 +34,7 @@ impl<'de> Task<'de> for Print<'_> {
     }
 }
 
-struct Printer<'a> {
+struct Walker<'a> {
     layout: &'a Layout,
     is_plain: bool,
     /// The length that the output may reach.
@@ -43,7 +43,7 @@ struct Printer<'a> {
 }
 
 /// The task of printing a field or an item.
-struct Part<'p, 'a>(&'p mut Printer<'a>, NodeId);
+struct Part<'p, 'a>(&'p mut Walker<'a>, NodeId);
 
 impl<'de> Task<'de> for Part<'_, '_> {
     type Output = ();
@@ -54,7 +54,7 @@ impl<'de> Task<'de> for Part<'_, '_> {
     }
 }
 
-impl Printer<'_> {
+impl Walker<'_> {
     #[inline]
     fn check_size(&self) -> Result<()> {
         if self.out.len() > self.ceiling { Err(out_of_memory()) } else { Ok(()) }

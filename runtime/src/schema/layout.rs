@@ -95,6 +95,11 @@ impl Layout {
         Self { nodes: builder.nodes, root, definitions: definitions.clone() }
     }
 
+    /// How many nodes there are.
+    pub(crate) fn len(&self) -> usize {
+        self.nodes.len()
+    }
+
     #[inline]
     pub(crate) fn logical(&self, id: NodeId) -> Option<LogicalType> {
         self.nodes[id].1

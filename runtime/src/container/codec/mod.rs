@@ -4,6 +4,7 @@ mod compress;
 mod decompress;
 
 use std::fmt;
+use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 pub(super) use compress::Compressor;
@@ -61,22 +62,31 @@ impl Codec {
         Ok(())
     }
 
+    /// Its levels, if it has any.
+    pub fn levels(self) -> Option<RangeInclusive<i32>> {
+        match self {
+            Self::Null | Self::Snappy => None,
+            Self::Deflate | Self::Xz => Some(0..=9),
+            Self::Bzip2 => Some(1..=9),
+            Self::Zstandard => Some(-7..=22),
+        }
+    }
+
     /// The level given, if this codec has it, or else Java's default.
     fn level(self, given: Option<i32>) -> Result<i32> {
-        let (least, usual, most) = match self {
-            Self::Null | Self::Snappy if given.is_some() => {
-                return Err(Error::invalid(format_args!("the {self} codec has no levels")));
-            }
-            Self::Null | Self::Snappy => return Ok(0),
-            Self::Deflate | Self::Xz => (0, 6, 9),
-            Self::Bzip2 => (1, 9, 9),
-            Self::Zstandard => (-7, 3, 22),
-        };
-        match given.unwrap_or(usual) {
-            level if (least..=most).contains(&level) => Ok(level),
-            level => Err(Error::invalid(format_args!(
-                "the {self} codec has levels {least} to {most}, not {level}"
+        match (given, self.levels()) {
+            (None, _) => Ok(match self {
+                Self::Bzip2 => 9,
+                Self::Zstandard => 3,
+                _ => 6,
+            }),
+            (Some(level), Some(levels)) if levels.contains(&level) => Ok(level),
+            (Some(level), Some(levels)) => Err(Error::invalid(format_args!(
+                "the {self} codec has levels {} to {}, not {level}",
+                levels.start(),
+                levels.end()
             ))),
+            (Some(_), None) => Err(Error::invalid(format_args!("the {self} codec has no levels"))),
         }
     }
 }

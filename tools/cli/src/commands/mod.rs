@@ -1,0 +1,89 @@
+//! The commands, by their names in Java.
+
+mod copy;
+mod create;
+mod inspect;
+mod print;
+mod schemas;
+
+use std::io::Write;
+use std::path::Path;
+
+use clap::{Args, CommandFactory, Subcommand};
+
+use crate::failure::Result;
+
+#[derive(Subcommand)]
+#[command(rename_all = "lower")]
+pub(crate) enum Command {
+    GetSchema(inspect::GetSchema),
+    GetMeta(inspect::GetMeta),
+    Count(inspect::Count),
+    Info(inspect::Info),
+    ToJson(print::ToJson),
+    FromJson(create::FromJson),
+    ToText(print::ToText),
+    FromText(create::FromText),
+    FragToJson(print::FragToJson),
+    JsonToFrag(create::JsonToFrag),
+    Random(create::Random),
+    Cat(copy::Cat),
+    Concat(copy::Concat),
+    Recodec(copy::Recodec),
+    Repair(copy::Repair),
+    Idl(schemas::Idl),
+    Idl2Schemata(schemas::Idl2Schemata),
+    Canonical(schemas::Canonical),
+    Fingerprint(schemas::Fingerprint),
+    Compile(schemas::Compile),
+    Completions(Completions),
+}
+
+impl Command {
+    pub(crate) fn run(self) -> Result {
+        match self {
+            Self::GetSchema(command) => command.run(),
+            Self::GetMeta(command) => command.run(),
+            Self::Count(command) => command.run(),
+            Self::Info(command) => command.run(),
+            Self::ToJson(command) => command.run(),
+            Self::FromJson(command) => command.run(),
+            Self::ToText(command) => command.run(),
+            Self::FromText(command) => command.run(),
+            Self::FragToJson(command) => command.run(),
+            Self::JsonToFrag(command) => command.run(),
+            Self::Random(command) => command.run(),
+            Self::Cat(command) => command.run(),
+            Self::Concat(command) => command.run(),
+            Self::Recodec(command) => command.run(),
+            Self::Repair(command) => command.run(),
+            Self::Idl(command) => command.run(),
+            Self::Idl2Schemata(command) => command.run(),
+            Self::Canonical(command) => command.run(),
+            Self::Fingerprint(command) => command.run(),
+            Self::Compile(command) => command.run(),
+            Self::Completions(command) => command.run(),
+        }
+    }
+}
+
+/// The path of standard input and output.
+fn dash() -> &'static Path {
+    Path::new("-")
+}
+
+/// Prints a script that completes these commands in a shell
+#[derive(Args)]
+#[command(after_help = "Example:\n  source <(avro-tools completions bash)")]
+pub(crate) struct Completions {
+    /// The shell
+    shell: clap_complete::Shell,
+}
+
+impl Completions {
+    fn run(self) -> Result {
+        let mut script = Vec::new();
+        clap_complete::generate(self.shell, &mut crate::Cli::command(), "avro-tools", &mut script);
+        crate::output::write_text(dash(), &[], |out| out.write_all(&script))
+    }
+}

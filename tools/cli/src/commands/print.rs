@@ -1,0 +1,147 @@
+//! Commands that turn Avro data into text.
+
+use std::ffi::OsString;
+use std::io::{BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use avro_runtime::Value;
+use avro_runtime::container::{ReadOptions, Reader};
+use avro_runtime::json::{Form, Printer};
+use clap::Args;
+
+use super::dash;
+use crate::failure::{Failure, InFile, Result};
+use crate::input::Input;
+use crate::options::{JsonForm, load_schema, threads};
+use crate::output::{Content, Output};
+
+/// Prints the records of an Avro file as JSON, one on each line
+#[derive(Args)]
+#[command(after_help = "Example:\n  avro-tools tojson --plain --head 3 tweets.avro | jq .text")]
+pub(crate) struct ToJson {
+    /// Indents each record over several lines
+    #[arg(long)]
+    pretty: bool,
+    /// Prints only the first N records, or 10
+    #[arg(long, value_name = "N", num_args = 0..=1, require_equals = true, default_missing_value = "10")]
+    head: Option<u64>,
+    /// A schema to read the records as, in JSON
+    #[arg(long, value_name = "JSON")]
+    reader_schema: Option<String>,
+    /// A file that holds a schema to read the records as
+    #[arg(long, value_name = "FILE")]
+    reader_schema_file: Option<PathBuf>,
+    #[command(flatten)]
+    form: JsonForm,
+    /// An Avro file
+    input: PathBuf,
+}
+
+impl ToJson {
+    pub(super) fn run(self) -> Result {
+        const WORTH_THREADS: u64 = 256 << 10;
+        let (path, form, mut options) = (&self.input, self.form.get(), ReadOptions::new());
+        let (file, inline) = (self.reader_schema_file.as_deref(), self.reader_schema.as_deref());
+        if file.is_some() || inline.is_some() {
+            options = options.schema(&load_schema(file, inline.unwrap_or_default(), Some(path))?);
+        }
+        let mut printer = Printer::new(form).pretty(self.pretty);
+        if let Some(records) = self.head {
+            printer = printer.head(records);
+        }
+        if !path.metadata().is_ok_and(|file| file.is_file() && file.len() < WORTH_THREADS) {
+            printer = printer.threads(threads());
+        }
+        let mut output = Output::create(dash(), Content::Text, &[path])?;
+        let reader = options.reader::<Value, _>(Input::open(path)?.printed_to(dash()));
+        let records = printer.print_file(reader.in_file(path)?, &mut output).in_file(path)?;
+        end_json(output, records, form)
+    }
+}
+
+/// Java ends with a line break even when there are no records.
+fn end_json(mut output: Output, records: u64, form: Form) -> Result {
+    if records == 0 && form == Form::Avro {
+        writeln!(output)?;
+    }
+    output.commit()
+}
+
+/// Prints binary-encoded values that have no header as JSON
+#[derive(Args)]
+#[command(after_help = "Example:\n  avro-tools fragtojson --schema-file tweet.avsc message.bin")]
+pub(crate) struct FragToJson {
+    /// Prints each value on one line
+    #[arg(long)]
+    no_pretty: bool,
+    #[command(flatten)]
+    form: JsonForm,
+    #[command(flatten)]
+    fragments: Fragments,
+}
+
+impl FragToJson {
+    pub(super) fn run(self) -> Result {
+        let ((schema, path), form) = (self.fragments.load()?, self.form.get());
+        let mut output = Output::create(dash(), Content::Text, &[path])?;
+        let printer = Printer::new(form).pretty(!self.no_pretty);
+        let input = Input::open(path)?.printed_to(dash());
+        let records = printer.print_encoded(&schema, input, &mut output).in_file(path)?;
+        end_json(output, records, form)
+    }
+}
+
+#[derive(Args)]
+#[command(allow_missing_positional = true)]
+pub(super) struct Fragments {
+    /// A file that holds the schema
+    #[arg(long, value_name = "FILE", conflicts_with = "schema")]
+    schema_file: Option<PathBuf>,
+    /// The schema as JSON, unless --schema-file is given
+    #[arg(required_unless_present = "schema_file")]
+    schema: Option<OsString>,
+    /// The values, one after another
+    input: PathBuf,
+}
+
+impl Fragments {
+    pub(super) fn load(&self) -> Result<(avro_runtime::Schema, &Path)> {
+        let inline = self.schema.as_deref().unwrap_or_default().to_string_lossy();
+        Ok((load_schema(self.schema_file.as_deref(), &inline, Some(&self.input))?, &self.input))
+    }
+}
+
+/// Writes each record of an Avro file of "bytes" as a line of text
+#[derive(Args)]
+#[command(after_help = "Example:\n  avro-tools totext log.avro log.txt")]
+pub(crate) struct ToText {
+    /// An Avro file whose schema is "bytes" or "string"
+    input: PathBuf,
+    /// The text file to write
+    output: PathBuf,
+}
+
+impl ToText {
+    pub(super) fn run(self) -> Result {
+        let path = &self.input;
+        let mut output = Output::create(&self.output, Content::Text, &[path])?;
+        let opened = Reader::<Vec<u8>>::new(Input::open(path)?.printed_to(&self.output));
+        let mut reader = match opened {
+            Err(error) if error.is_mismatch() => {
+                return Err(Failure::at(
+                    path,
+                    r#"its schema is not "bytes"; tojson prints any file"#,
+                ));
+            }
+            opened => opened.in_file(path)?,
+        };
+        let (mut lines, mut line) = (BufWriter::with_capacity(128 << 10, &mut output), Vec::new());
+        while reader.read_into(&mut line).in_file(path)? {
+            line.push(b'\n');
+            lines.write_all(&line)?;
+        }
+        lines.flush()?;
+        drop(lines);
+        output.commit()
+    }
+}

@@ -1,0 +1,237 @@
+//! Commands on schema files.
+
+use std::collections::HashMap;
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use avro_idl::{Loader, SchemaSet};
+use avro_runtime::json;
+use clap::{Args, ValueEnum};
+
+use super::dash;
+use crate::failure::{Failure, Result, name, named, note};
+use crate::input;
+use crate::options::load_schema;
+use crate::output::write_text;
+
+#[derive(Args)]
+struct Imports {
+    /// A folder in which to look for imports that are not beside the importing file
+    #[arg(long, value_name = "FOLDER")]
+    import_dir: Vec<PathBuf>,
+    #[arg(long = "useJavaCC", hide = true)]
+    _use_java_cc: bool,
+}
+
+impl Imports {
+    fn load_idl(&self, path: &Path) -> Result<SchemaSet> {
+        let loader = self.import_dir.iter().fold(Loader::new(), Loader::import_dir);
+        let set = loader.load_idl(name(path), &input::read(path)?)?;
+        warn(&set.warnings());
+        Ok(set)
+    }
+}
+
+fn warn(warnings: &[String]) {
+    warnings.iter().for_each(|warning| note(format_args!("Warning: {warning}")));
+}
+
+/// Turns an IDL file into the JSON of its protocol or main schema
+#[derive(Args)]
+#[command(after_help = "Example:\n  avro-tools idl --import-dir common twitter.avdl twitter.avpr")]
+pub(crate) struct Idl {
+    #[command(flatten)]
+    imports: Imports,
+    /// An IDL file
+    #[arg(default_value = "-")]
+    input: PathBuf,
+    /// The JSON file to write
+    #[arg(default_value = "-")]
+    output: PathBuf,
+}
+
+impl Idl {
+    pub(super) fn run(self) -> Result {
+        let set = self.imports.load_idl(&self.input)?;
+        let protocol = set.protocols().first().map(ToString::to_string);
+        let text =
+            protocol.or_else(|| Some(set.schemas().next()?.to_string())).ok_or_else(|| {
+                Failure::at(
+                    &self.input,
+                    "it has no protocol and no main schema; idl2schemata writes its types",
+                )
+            })?;
+        let inputs: Vec<_> = set.paths().chain([self.input.as_path()]).collect();
+        write_text(&self.output, &inputs, |out| json::indent(text.as_bytes(), out))
+    }
+}
+
+/// Writes each named type of an IDL file to an .avsc file of its name
+#[derive(Args)]
+#[command(after_help = "Example:\n  avro-tools idl2schemata twitter.avdl schemas")]
+pub(crate) struct Idl2Schemata {
+    #[command(flatten)]
+    imports: Imports,
+    /// An IDL file
+    input: PathBuf,
+    /// The folder to write to
+    #[arg(default_value = ".")]
+    folder: PathBuf,
+}
+
+impl Idl2Schemata {
+    pub(super) fn run(self) -> Result {
+        let set = self.imports.load_idl(&self.input)?;
+        let names = || set.definitions().iter().map(|definition| &definition.name);
+        let mut uses = HashMap::<_, usize>::new();
+        names().for_each(|name| *uses.entry(name.simple()).or_default() += 1);
+        let mut files = Vec::new();
+        for name in names() {
+            // Java would write one over the other.
+            let stem = if uses[name.simple()] > 1 { name.full() } else { name.simple() };
+            let schema = set.named_schema(name.full()).expect("it is among the definitions");
+            files.push((self.folder.join(format!("{stem}.avsc")), schema));
+        }
+        create_folder(&self.folder)?;
+        files.iter().try_for_each(|(path, _)| crate::output::check_writable(path))?;
+        for (path, schema) in files {
+            write_text(&path, &[&self.input], |out| {
+                json::indent(schema.to_string().as_bytes(), out).and_then(|()| writeln!(out))
+            })?;
+        }
+        Ok(())
+    }
+}
+
+fn create_folder(path: &Path) -> Result {
+    Ok(fs::create_dir_all(path).map_err(|error| named(path, error))?)
+}
+
+/// Writes a schema's Parsing Canonical Form
+#[derive(Args)]
+#[command(after_help = "Example:\n  avro-tools canonical tweet.avsc -")]
+pub(crate) struct Canonical {
+    /// An .avsc file
+    input: PathBuf,
+    /// The file to write
+    #[arg(default_value = "-")]
+    output: PathBuf,
+}
+
+impl Canonical {
+    pub(super) fn run(self) -> Result {
+        let text = load_schema(Some(&self.input), "", None)?.canonical_form();
+        write_text(&self.output, &[&self.input], |out| out.write_all(text.as_bytes()))
+    }
+}
+
+/// Prints the fingerprint of each schema's canonical form
+#[derive(Args)]
+#[command(after_help = "Example:\n  avro-tools fingerprint --fingerprint SHA-256 tweet.avsc")]
+pub(crate) struct Fingerprint {
+    /// The algorithm
+    #[arg(long = "fingerprint", default_value = "CRC-64-AVRO", ignore_case = true)]
+    algorithm: Algorithm,
+    /// .avsc files, which may use each other's types
+    #[arg(required = true)]
+    inputs: Vec<PathBuf>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Algorithm {
+    #[value(name = "CRC-64-AVRO")]
+    Crc64,
+    #[value(name = "MD5")]
+    Md5,
+    #[value(name = "SHA-256", alias = "SHA256")]
+    Sha256,
+}
+
+impl Fingerprint {
+    pub(super) fn run(self) -> Result {
+        let contents =
+            self.inputs.iter().map(|path| input::read(path)).collect::<Result<Vec<_>>>()?;
+        let files =
+            || self.inputs.iter().zip(&contents).map(|(path, content)| (name(path), &content[..]));
+        // Versions of one schema cannot be read together, and files that share types cannot alone.
+        let alone: Result<Vec<_>, _> =
+            files().map(|file| Loader::new().load_schemas([file])).collect();
+        let sets = alone.or_else(|_| Loader::new().load_schemas(files()).map(|set| vec![set]))?;
+        let inputs: Vec<_> = self.inputs.iter().map(PathBuf::as_path).collect();
+        write_text(dash(), &inputs, |out| {
+            for (schema, path) in sets.iter().flat_map(SchemaSet::schemas).zip(&inputs) {
+                let digest = match self.algorithm {
+                    Algorithm::Crc64 => hex(&schema.fingerprint().to_le_bytes()),
+                    Algorithm::Md5 => hex(&schema.md5()),
+                    Algorithm::Sha256 => hex(&schema.sha256()),
+                };
+                writeln!(out, "{digest} {}", path.display())?;
+            }
+            Ok(())
+        })
+    }
+}
+
+pub(super) fn hex(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+/// Writes the Rust that avro-build would write for these schemas
+#[derive(Args)]
+#[command(after_help = "Example:\n  avro-tools compile schema schemas/ src/generated")]
+#[command(override_usage = "avro-tools compile [OPTIONS] [schema|protocol] <INPUTS>... <OUTPUT>")]
+#[command(args = java_only_options())]
+pub(crate) struct Compile {
+    #[command(flatten)]
+    imports: Imports,
+    /// Leaves out the files and folders that match
+    #[arg(long, value_name = "GLOB")]
+    exclude: Vec<String>,
+    /// Also writes a borrowing view of each record
+    #[arg(long)]
+    views: bool,
+    /// .avsc, .avpr and .avdl files, and folders of them. The word `schema` or `protocol` may lead
+    #[arg(required = true)]
+    inputs: Vec<PathBuf>,
+    /// The folder to write avro.rs in, or a file that ends in .rs
+    output: PathBuf,
+}
+
+/// These shape only Java code, so they are taken and have no effect.
+fn java_only_options() -> Vec<clap::Arg> {
+    let option = |name| clap::Arg::new(name).long(name).hide(true);
+    let flags =
+        ["string", "bigDecimal", "noSetters", "addExtraOptionalGetters", "nullSafeAnnotations"];
+    let settings = [
+        "encoding",
+        "fieldVisibility",
+        "nullSafeAnnotationNullable",
+        "nullSafeAnnotationNotNull",
+        "optionalGetters",
+        "templateDir",
+    ];
+    let flags = flags.map(|name| option(name).action(clap::ArgAction::SetTrue));
+    flags.into_iter().chain(settings.map(option)).collect()
+}
+
+impl Compile {
+    pub(super) fn run(self) -> Result {
+        let inputs = match &self.inputs[..] {
+            [kind, rest @ ..] if !rest.is_empty() && (kind == "schema" || kind == "protocol") => {
+                rest
+            }
+            all => all,
+        };
+        let config = avro_build::Config::new().views(self.views);
+        let config = self.imports.import_dir.iter().fold(config, avro_build::Config::import_dir);
+        let generated =
+            self.exclude.iter().fold(config, avro_build::Config::exclude).generate(inputs)?;
+        warn(&generated.warnings);
+        let is_file = self.output == dash() || self.output.extension().is_some_and(|it| it == "rs");
+        let path = if is_file { self.output } else { self.output.join("avro.rs") };
+        path.parent().map_or(Ok(()), create_folder)?;
+        let inputs: Vec<_> = generated.inputs.iter().map(PathBuf::as_path).collect();
+        write_text(&path, &inputs, |out| out.write_all(generated.code.as_bytes()))
+    }
+}

@@ -1,0 +1,98 @@
+//! Files, folders, globs and standard input.
+
+use std::fs::{self, File};
+use std::io::{self, IsTerminal, Read};
+use std::path::{Path, PathBuf};
+
+use crate::failure::{Failure, Result, name, named};
+use crate::progress::Progress;
+
+pub(crate) struct Input {
+    source: Box<dyn Read>,
+    name: PathBuf,
+    progress: Progress,
+}
+
+impl Input {
+    /// Opens a command's only input.
+    pub(crate) fn open(path: &Path) -> Result<Self> {
+        Self::with_progress(path, Progress::of_files(&[path]))
+    }
+
+    pub(crate) fn with_progress(path: &Path, progress: Progress) -> Result<Self> {
+        let (source, is_typed): (Box<dyn Read>, _) = match path == "-" {
+            true => (Box::new(io::stdin().lock()), io::stdin().is_terminal()),
+            false => (Box::new(File::open(path).map_err(|error| not_opened(path, error))?), false),
+        };
+        Ok(Self { source, name: name(path).into(), progress: progress.unless(is_typed) })
+    }
+
+    /// Shows no progress if the output is text that may reach the screen.
+    pub(crate) fn printed_to(self, output: &Path) -> Self {
+        let is_file = || crate::output::stdout_file().is_some();
+        Self { progress: self.progress.unless(output == "-" && !is_file()), ..self }
+    }
+}
+
+impl Read for Input {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let length = self.source.read(buffer).map_err(|error| named(&self.name, error))?;
+        self.progress.advance(length as u64);
+        Ok(length)
+    }
+}
+
+fn not_opened(path: &Path, error: io::Error) -> Failure {
+    match path.to_string_lossy().contains("://") {
+        true => Failure::at(path, "this is a URL, and only local paths are read; pipe it to `-`"),
+        false => Failure::at(path, error),
+    }
+}
+
+/// All of a small input.
+pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
+    const LARGEST: u64 = 64 << 20;
+    let mut content = Vec::new();
+    Input::with_progress(path, Progress::none())?.take(LARGEST + 1).read_to_end(&mut content)?;
+    match content.len() as u64 {
+        ..=LARGEST => Ok(content),
+        _ => Err(Failure::at(path, "it is larger than the limit of 64 MiB for a schema")),
+    }
+}
+
+/// Replaces each folder and glob with its files, sorted. They must not hold the `output`, whose
+/// records a second run would then take twice.
+pub(crate) fn expand(paths: &[PathBuf], output: &Path) -> Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    for path in paths {
+        let pattern = path.to_str().filter(|text| text.contains(['*', '?', '[']) && !path.exists());
+        let found: io::Result<Vec<_>> = if let Some(pattern) = pattern {
+            let matches = glob::glob(pattern).map_err(|error| Failure::at(path, error))?;
+            matches.map(|found| found.map_err(io::Error::from)).collect()
+        } else if path != "-" && path.is_dir() {
+            fs::read_dir(path).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect())
+        } else {
+            files.push(path.clone());
+            continue;
+        };
+        let mut found = found.map_err(|error| Failure::at(path, error))?;
+        found.retain(|file| !file.is_dir() && !is_marker(file));
+        found.sort();
+        if found.is_empty() && pattern.is_some() {
+            return Err(Failure::at(path, "no file matches this"));
+        }
+        if found.iter().any(|file| crate::output::is_same_file(file, output)) {
+            return Err(Failure::Usage(format!(
+                "the output is among the files of {}",
+                path.display()
+            )));
+        }
+        files.extend(found);
+    }
+    Ok(files)
+}
+
+/// Hadoop and Spark leave such files as `_SUCCESS` and `.part-0.crc` beside their data.
+fn is_marker(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(['_', '.']))
+}

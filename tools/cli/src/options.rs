@@ -1,0 +1,100 @@
+//! Options that several commands share.
+
+use std::path::{Path, PathBuf};
+
+use avro_idl::Loader;
+use avro_runtime::Schema;
+use avro_runtime::container::{Codec, WriteOptions};
+use avro_runtime::json::Form;
+use clap::Args;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+
+use crate::failure::{Failure, Result, name};
+use crate::input;
+
+#[derive(Args)]
+pub(crate) struct Compression {
+    /// How to compress blocks
+    #[arg(long, default_value = "null", ignore_case = true, value_parser = codec_parser())]
+    codec: Codec,
+    /// The codec's level, if it has any; -1 is its default
+    #[arg(long, default_value_t = -1, allow_negative_numbers = true)]
+    level: i32,
+}
+
+fn codec_parser() -> impl TypedValueParser<Value = Codec> {
+    PossibleValuesParser::new(Codec::ALL.map(Codec::name))
+        .try_map(|name| name.to_ascii_lowercase().parse::<Codec>())
+}
+
+impl Compression {
+    pub(crate) fn apply(&self, options: WriteOptions) -> Result<WriteOptions> {
+        let Self { codec, level } = *self;
+        let options = options.codec(codec).threads(threads());
+        match codec.levels().filter(|_| level != -1) {
+            None => Ok(options),
+            Some(levels) if levels.contains(&level) => Ok(options.level(level)),
+            Some(levels) => Err(Failure::Usage(format!(
+                "--level must be from {} to {} for {codec}",
+                levels.start(),
+                levels.end()
+            ))),
+        }
+    }
+}
+
+/// More than a few threads only add memory, since one of them does all reading and writing.
+pub(crate) fn threads() -> usize {
+    std::thread::available_parallelism().map_or(1, |cores| cores.get().min(8))
+}
+
+#[derive(Args)]
+pub(crate) struct JsonForm {
+    /// Ordinary JSON: unions are not wrapped, and dates and decimals are readable
+    #[arg(long)]
+    plain: bool,
+}
+
+impl JsonForm {
+    pub(crate) fn get(&self) -> Form {
+        if self.plain { Form::Plain } else { Form::Avro }
+    }
+}
+
+#[derive(Args)]
+#[group(required = true, multiple = true)]
+pub(crate) struct WriterSchema {
+    /// The schema, as JSON
+    #[arg(long, value_name = "JSON")]
+    schema: Option<String>,
+    /// A file that holds the schema
+    #[arg(long, value_name = "FILE")]
+    pub(crate) schema_file: Option<PathBuf>,
+}
+
+impl WriterSchema {
+    /// `data` is the command's other input, if it has one.
+    pub(crate) fn load(&self, data: Option<&Path>) -> Result<Schema> {
+        load_schema(self.schema_file.as_deref(), self.schema.as_deref().unwrap_or_default(), data)
+    }
+}
+
+/// Reads the `file`, or else the `inline` text.
+pub(crate) fn load_schema(
+    file: Option<&Path>,
+    inline: &str,
+    data: Option<&Path>,
+) -> Result<Schema> {
+    if file == Some(Path::new("-")) && file == data {
+        return Err(Failure::Usage("the schema and the data cannot both be standard input".into()));
+    }
+    let content = file.map_or_else(|| Ok(inline.into()), input::read)?;
+    let path = file.map_or(Path::new("the inline schema"), name);
+    match Loader::new().load_schemas([(path, &content[..])]) {
+        Ok(set) => Ok(set.schemas().next().expect("one file was given").into()),
+        Err(_) if file.is_none() && Path::new(inline).is_file() => Err(Failure::Usage(format!(
+            "{inline} is a file, and JSON is expected here; use the option that ends in `-file`"
+        ))),
+        Err(error) => Err(error.into()),
+    }
+}
