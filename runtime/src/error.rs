@@ -109,6 +109,14 @@ impl Error {
         self
     }
 
+    /// For a value that the reader refuses, in data that is sound.
+    pub(crate) fn into_mismatch(mut self) -> Self {
+        if let Cause::Invalid(text) = &mut self.0.cause {
+            self.0.cause = Cause::Mismatch(std::mem::take(text));
+        }
+        self
+    }
+
     /// Names the record whose field does not match, unless one further in is named.
     #[cold]
     #[inline(never)]

@@ -227,3 +227,40 @@ fn a_killed_writer_loses_nothing_that_was_flushed_or_there_before() {
     filled(Writer::append(&path).unwrap(), 1).finish().unwrap();
     assert!(stored(&path).starts_with(&[tweets(3), tweets(2000)].concat()));
 }
+
+#[test]
+fn repair_leaves_out_what_is_past_a_limit_but_never_destroys_it() {
+    let (folder, path) = scratch();
+    let lists = [vec![1_i64], vec![1 << 40], vec![3]];
+    let mut file = file_of(&lists, &WriteOptions::new().block_size(1));
+    let second_count = file.len() - (2 + 3 + 16) - (8 + 16);
+    file[second_count] ^= 0x80;
+    fs::write(&path, &file).unwrap();
+    assert!(repair(&path, &path).unwrap_err().is_over_limit());
+    assert_eq!(fs::read(&path).unwrap(), file);
+
+    let copy = folder.path().join("copy.avro");
+    assert_eq!(repair(&path, &copy).unwrap().losses.len(), 1);
+    let kept = Reader::<Vec<i64>>::open(&copy).unwrap().collect::<Result<Vec<_>, _>>();
+    assert_eq!(kept.unwrap(), [[1], [3]]);
+}
+
+#[test]
+fn repair_does_not_depend_on_how_the_bytes_arrive() {
+    let options = WriteOptions::new().block_size(1);
+    let mut file = file_of(&tweets(3), &options);
+    let first_end = file_of(&tweets(1), &options).len();
+    file[first_end - 1] ^= 1;
+    let source = std::io::Read::chain(&file[..first_end], &file[first_end..]);
+    assert_eq!(
+        ReadOptions::new().repair(source, Vec::new(), Keep::WholeBlocks).unwrap().records,
+        2
+    );
+}
+
+#[test]
+fn an_append_that_cannot_start_leaves_no_file() {
+    let (_folder, path) = scratch();
+    assert_mentions(Writer::<Value>::append(&path).unwrap_err(), &["needs a schema"]);
+    assert!(!path.exists());
+}

@@ -107,7 +107,7 @@ fn what_would_be_misread_is_refused_with_both_types() {
     let twins = "record Opened { int gate; } record Closed { int gate; } |union { Opened, Closed }";
     let cases = [
         ("long", "1", "int", "the writer's long cannot be read as int"),
-        ("array<long>", "[]", "array<int>", "long cannot be read as int"),
+        ("array<long>", "[1]", "array<int>", "long cannot be read as int"),
         (
             "decimal(9, 2)",
             r#""A""#,
@@ -209,4 +209,45 @@ fn damage_in_a_skipped_field_names_that_field() {
         [[2, 0, 0], [0, 0, 2]].map(|bytes| resolver.decode(&bytes).unwrap_err().field_path()),
         ["a", "c"]
     );
+}
+
+#[test]
+fn an_ignored_logical_type_still_tells_of_another_meaning() {
+    let decimal = r#"{"type":"bytes","logicalType":"decimal","precision":9,"scale":4}"#;
+    let millis = r#"{"type":"long","logicalType":"timestamp-millis"}"#;
+    let resolver = |a: &str, b: &str| Resolver::<Value>::between(&a.parse()?, &b.parse()?);
+    for (ignored, valid) in [
+        (r#"{"type":"bytes","logicalType":"decimal","scale":2}"#, decimal),
+        (r#"{"type":"bytes","logicalType":"decimal","precision":"9","scale":"2"}"#, decimal),
+        (r#"{"type":"long","logicalType":"timestamp-seconds"}"#, millis),
+    ] {
+        assert!(resolver(ignored, valid).unwrap_err().is_mismatch(), "{ignored}");
+        assert!(resolver(valid, ignored).unwrap_err().is_mismatch(), "{ignored}");
+    }
+    resolver(r#"{"type":"bytes","logicalType":"decimal","scale":"4"}"#, decimal).unwrap();
+}
+
+#[test]
+fn an_empty_array_reads_whatever_its_items() {
+    assert_eq!(field("array<null>", "[]", "array<string>").unwrap(), "[]");
+    assert!(field("array<null>", "[null]", "array<string>").unwrap_err().is_mismatch());
+}
+
+#[test]
+fn an_index_that_only_the_readers_union_has_is_damage() {
+    let (writer, reader) =
+        (r#"["null","string"]"#.parse().unwrap(), r#"["null","string","int"]"#.parse().unwrap());
+    let resolver = Resolver::<Value>::between(&writer, &reader).unwrap();
+    assert_mentions(resolver.decode(&[4, 2]).unwrap_err(), &["2"]);
+    assert_eq!(resolver.decode(&[0]).unwrap().encode(&reader).unwrap(), [0]);
+}
+
+#[test]
+fn bytes_that_are_not_text_cost_only_their_record() {
+    let file =
+        avro_tests::file_of(&[b"a".to_vec(), vec![0xff], b"c".to_vec()], &WriteOptions::new());
+    let read = Reader::<String>::new(&file[..])
+        .unwrap()
+        .map(|text| text.map_err(|error| error.is_mismatch()));
+    assert_eq!(read.collect::<Vec<_>>(), [Ok("a".into()), Err(true), Ok("c".into())]);
 }

@@ -84,3 +84,17 @@ fn an_equal_fingerprint_does_not_excuse_another_scale() {
     let value = Decoder::<Value>::new(store).decode(&message).unwrap();
     assert_eq!(to_vec(value.as_bytes().unwrap()).unwrap(), message[10..]);
 }
+
+#[test]
+fn a_version_that_cannot_be_read_is_fetched_once() {
+    let calls = Arc::new(AtomicUsize::new(0));
+    let counted = Arc::clone(&calls);
+    let mut decoder = Decoder::<Tweet>::new(move |_| {
+        counted.fetch_add(1, Ordering::Relaxed);
+        Ok(Some(i32::schema().clone()))
+    });
+    for _ in 0..3 {
+        assert!(decoder.decode(&[0, 0, 0, 0, 7, 2]).unwrap_err().is_mismatch());
+    }
+    assert_eq!(calls.load(Ordering::Relaxed), 1);
+}

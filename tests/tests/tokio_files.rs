@@ -61,3 +61,34 @@ async fn files_keep_the_blocking_writers_promises() {
         tweets(1)[0]
     );
 }
+
+#[cfg(unix)]
+#[tokio::test]
+async fn a_writer_that_cannot_send_takes_no_more() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("pipe");
+    assert!(std::process::Command::new("mkfifo").arg(&path).status().unwrap().success());
+    let far_end = std::fs::File::options().read(true).write(true).open(&path).unwrap();
+    let mut writer = WriteOptions::new().block_size(100).create_async(&path).await.unwrap();
+    drop(far_end);
+    let mut taken = 0;
+    for number in 0..1000 {
+        taken += usize::from(writer.write(&(number % 60)).await.is_ok());
+    }
+    assert_eq!(taken, 100);
+}
+
+#[tokio::test]
+async fn a_dropped_writer_lets_go_of_its_file_at_once() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("numbers.avro");
+    for number in 0..20 {
+        let mut writer = AsyncWriter::<i32>::append(&path).await.unwrap();
+        writer.write(&number).await.unwrap();
+        let mut context = std::task::Context::from_waker(std::task::Waker::noop());
+        _ = std::pin::pin!(writer.flush()).poll(&mut context);
+        drop(writer);
+        avro_runtime::container::Writer::<i32>::append(&path).unwrap().finish().unwrap();
+    }
+    assert!(Reader::<i32>::open(&path).unwrap().map(Result::unwrap).eq(0..20));
+}

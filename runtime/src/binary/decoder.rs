@@ -127,7 +127,7 @@ impl<'de> Decoder<'de> {
     #[inline]
     pub(crate) fn count_empty_record(&mut self, bytes_before: usize, fields: usize) -> Result<()> {
         if self.input.remaining() == bytes_before {
-            self.count_empty(fields.saturating_sub(1) as u64)
+            self.count_empty(fields as u64)
         } else {
             Ok(())
         }

@@ -31,6 +31,8 @@ pub struct AsyncWriter<T, W: AsyncWrite + Unpin = File> {
     /// Taken by `finish`.
     target: Option<Target<W>>,
     packer: Packer,
+    /// Whether the last sending failed or was cancelled.
+    is_behind: bool,
     records: PhantomData<fn(&T)>,
 }
 
@@ -87,7 +89,12 @@ impl WriteOptions {
         sink: W,
     ) -> Result<AsyncWriter<T, W>> {
         let packer = self.clone().threads(1).start::<T>()?;
-        Ok(AsyncWriter { target: Some(Target::Stream(sink)), packer, records: PhantomData })
+        Ok(AsyncWriter {
+            target: Some(Target::Stream(sink)),
+            packer,
+            is_behind: false,
+            records: PhantomData,
+        })
     }
 
     async fn open_async<T>(&self, path: &Path, open: Open) -> Result<AsyncWriter<T>> {
@@ -97,6 +104,7 @@ impl WriteOptions {
         Ok(AsyncWriter {
             target: Some(Target::Path(file, File::from_std)),
             packer,
+            is_behind: false,
             records: PhantomData,
         })
     }
@@ -130,7 +138,7 @@ impl<T, W: AsyncWrite + Unpin> AsyncWriter<T, W> {
     where
         T: Writable,
     {
-        if !self.packer.outbox.is_empty() {
+        if self.is_behind || !self.packer.outbox.is_empty() {
             self.send().await?;
         }
         self.packer.add(|out, schema| record.write(out, schema))
@@ -160,7 +168,8 @@ impl<T, W: AsyncWrite + Unpin> AsyncWriter<T, W> {
             Some(Target::Path(file, _)) => {
                 file.lock().1.append(outbox);
                 let file = file.clone();
-                blocking(move || file.send()).await
+                self.is_behind = true;
+                blocking(move || file.send()).await.map(|()| self.is_behind = false)
             }
             None => Ok(()),
         }
@@ -186,9 +195,14 @@ impl<T, W: AsyncWrite + Unpin> Drop for AsyncWriter<T, W> {
         _ = self.packer.flush();
         let outbox = &mut self.packer.outbox;
         match &mut self.target {
-            Some(Target::Path(file, _)) if file.lock().0.keeps_unfinished() => {
-                file.lock().1.append(outbox);
-                _ = file.send();
+            Some(Target::Path(file, _)) => {
+                let (sink, waiting) = &mut *file.lock();
+                if sink.keeps_unfinished() {
+                    waiting.append(outbox);
+                    _ = sink.send(waiting);
+                }
+                // A cancelled call may hold the file for a while yet.
+                sink.abandon();
             }
             // Outside a runtime, some of tokio's streams panic when they are written to.
             Some(Target::Stream(stream)) if tokio::runtime::Handle::try_current().is_ok() => {

@@ -1,7 +1,7 @@
 //! Decodes a file's blocks on several threads, in order.
 
 use std::io::{self, Read};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use super::Reader;
 use super::pipeline::Pipeline;
@@ -12,6 +12,9 @@ use crate::{Readable, Result};
 
 /// A reader of one block's records, as [`Reader::map_blocks`] hands it out.
 pub type Block<T> = Reader<T, io::Empty>;
+
+/// What a block may become on another thread, in bytes, before the caller has to read it.
+const LARGE: usize = 4 << 20;
 
 /// A block as lines of JSON with their number, or as it was.
 type Printed = Result<(Vec<u8>, u64), Parcel>;
@@ -28,11 +31,14 @@ impl<T: 'static, R: Read> Reader<T, R> {
         T: for<'de> Readable<'de> + Send,
     {
         let mut local = self.block_reader()?;
-        let mut batches =
-            self.in_order(threads, |block, parcel| match std::mem::needs_drop::<T>() {
+        let mut batches = self.in_order(threads, |block, parcel| {
+            match std::mem::needs_drop::<T>()
+                || parcel.records > (LARGE / size_of::<Result<T>>()) as u64
+            {
                 true => Ok((Vec::new(), Some(block.unpacker.inflate(parcel)))),
                 false => block.load(parcel).map(|()| (block.collect(), None)),
-            })?;
+            }
+        })?;
         let mut decoded = Vec::new().into_iter();
         Ok(std::iter::from_fn(move || {
             loop {
@@ -77,14 +83,16 @@ impl<T: 'static, R: Read> Reader<T, R> {
 
     /// Each block as lines of JSON with their number. One that is large or has a fault comes back
     /// as it was, for the caller to read a record at a time. That bounds the memory in use.
+    /// The JSON goes into the buffers that the caller puts back in `spare`.
     pub(crate) fn print_blocks(
         self,
         threads: usize,
         form: Form,
+        spare: Arc<Mutex<Vec<Vec<u8>>>>,
     ) -> Result<impl Iterator<Item = Result<Printed>>> {
-        const LARGE: usize = 4 << 20;
         let print = move |block: &mut Block<T>, parcel: Parcel| {
-            let (mut json, mut records) = (Vec::with_capacity(3 * parcel.size()), 0);
+            let (mut json, mut records) = (spare.lock().ok()?.pop().unwrap_or_default(), 0);
+            json.clear();
             let limits = &mut block.unpacker.reading.limits;
             *limits = limits
                 .block_bytes(limits.block_bytes.min(LARGE))
@@ -155,7 +163,7 @@ impl<T> Block<T> {
         self.unpacker.load(parcel);
         for _ in 0..records_done {
             self.has_record()?;
-            let passed = self.unpacker.records().pass();
+            let passed = self.unpacker.records().pass::<true>();
             passed.map_err(|error| self.unpacker.cursor.fail(error))?;
         }
         Ok(())

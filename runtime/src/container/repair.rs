@@ -19,7 +19,8 @@ pub enum Keep {
     /// Every whole block.
     #[default]
     WholeBlocks,
-    /// Those, and the records of a damaged block up to its fault.
+    /// Those, and the records of a damaged block up to its fault, or all its other records if
+    /// the fault is only in their text.
     All,
     /// The records before the first fault.
     Prior,
@@ -39,11 +40,13 @@ pub struct Repair {
     pub blocks_found: u64,
     /// How many records those say that they hold.
     pub records_found: u64,
-    /// How many of those records do not decode, or follow one that does not in their block.
+    /// How many of those records cannot be recovered.
     pub records_damaged: u64,
     /// How many blocks are damaged, with or without their sync marker.
     pub blocks_damaged: u64,
-    /// The stretches of the file that those take up.
+    /// How many of those are past a [limit](crate::Limits), and so may be whole after all.
+    pub blocks_past_limits: u64,
+    /// The stretches of the file that damaged blocks take up.
     pub losses: Vec<Loss>,
 }
 
@@ -62,6 +65,9 @@ pub struct Loss {
 /// A block is whole if its sync marker follows it and all its records decode. The header has to be
 /// whole too. An existing `repaired` is replaced only on success.
 ///
+/// A block past the default [limits](crate::Limits) is left out. It may be whole, so then the two
+/// paths have to differ.
+///
 /// ```no_run
 /// let report = avro_runtime::container::repair("torn.avro", "whole.avro")?;
 /// for loss in &report.losses {
@@ -70,22 +76,39 @@ pub struct Loss {
 /// # Ok::<(), avro_runtime::Error>(())
 /// ```
 pub fn repair(damaged: impl AsRef<Path>, repaired: impl AsRef<Path>) -> Result<Repair> {
-    with_file(damaged.as_ref(), |file| {
-        let reader = Reader::<Value>::new(file)?;
-        salvage(reader, Sink::create(repaired.as_ref())?, Keep::WholeBlocks)
+    let (damaged, repaired) = (damaged.as_ref(), repaired.as_ref());
+    with_file(damaged, |file| {
+        let (reader, mut sink) = (Reader::<Value>::new(file)?, Sink::create(repaired)?);
+        let report = salvage(reader, &mut sink, Keep::WholeBlocks)?;
+        if damaged.canonicalize()? == repaired.canonicalize()? {
+            report.check_may_replace()?;
+        }
+        sink.finish().map(|_| report)
     })
+}
+
+impl Repair {
+    /// It is an error if putting the repaired file in place of the other could lose a whole block.
+    pub fn check_may_replace(&self) -> Result<()> {
+        match self.blocks_past_limits {
+            0 => Ok(()),
+            _ => Err(Error::over_limit(
+                "a block is past a limit and may be whole, so repair to another path and keep this file",
+            )),
+        }
+    }
 }
 
 impl ReadOptions {
     /// Does a [`repair`] from any source to any sink, with these limits.
     pub fn repair(&self, damaged: impl Read, repaired: impl Write, keep: Keep) -> Result<Repair> {
-        salvage(Self::new().limits(self.limits).reader(damaged)?, Sink::new(repaired), keep)
+        salvage(Self::new().limits(self.limits).reader(damaged)?, &mut Sink::new(repaired), keep)
     }
 }
 
 fn salvage<R: Read, W: Write>(
     mut reader: Reader<Value, R>,
-    mut sink: Sink<W>,
+    sink: &mut Sink<W>,
     keep: Keep,
 ) -> Result<Repair> {
     let header = reader.header();
@@ -97,7 +120,7 @@ fn salvage<R: Read, W: Write>(
         sink.send(&mut salvage.packer.outbox)?;
         let start = reader.unpacker.inbox.offset;
         let cause = match reader.drive(|unpacker| unpacker.next_frame()) {
-            Ok(None) => return sink.finish().map(|_| salvage.report),
+            Ok(None) => return sink.flush().map(|()| salvage.report),
             Ok(Some(frame)) => match salvage.block(&mut reader.unpacker, &frame)? {
                 Some(cause) => cause,
                 None => continue,
@@ -107,6 +130,7 @@ fn salvage<R: Read, W: Write>(
         };
         let (end, report) = (reader.unpacker.inbox.offset, &mut salvage.report);
         report.blocks_damaged += 1;
+        report.blocks_past_limits += u64::from(cause.is_over_limit());
         match report.losses.last_mut() {
             Some(last) if last.bytes.end == start => last.bytes.end = end,
             _ => report.losses.push(Loss { bytes: start..end, cause }),
@@ -123,53 +147,82 @@ struct Salvage {
 impl Salvage {
     /// Writes what is wanted of a block and moves past it. Gives its fault, if it has one.
     fn block(&mut self, unpacker: &mut Unpacker, frame: &Frame) -> Result<Option<Error>> {
-        let (mut records, mut bytes_left) = (0, 0);
         unpacker.cursor.records_read = self.report.records_found.min(u64::MAX / 2);
-        let checked = unpacker.open(frame.clone()).and_then(|()| {
-            while records < frame.records {
-                unpacker.records().pass()?;
-                (records, bytes_left) = (records + 1, unpacker.cursor.progress.bytes_left);
-            }
-            unpacker.check_done()
-        });
-        // Being past a limit is not damage, so such a block is kept.
-        let fault = checked.err().filter(|error| !error.is_over_limit());
-        let records = if fault.is_none() { frame.records } else { records };
-        let report = &mut self.report;
-        let is_wanted = match self.keep {
-            Keep::WholeBlocks => fault.is_none(),
-            Keep::All => true,
-            Keep::Prior => report.losses.is_empty(),
-            Keep::After => !report.losses.is_empty(),
-        };
-        if is_wanted && records > 0 {
-            if fault.is_none() {
-                self.packer.add_stored(records, &unpacker.inbox.unread()[frame.stored.clone()])?;
-            } else {
-                let block = unpacker.records().block;
-                self.packer.add_block(records, &block[..block.len() - bytes_left])?;
-            }
-            (report.blocks, report.records) =
-                (report.blocks + 1, report.records.saturating_add(records));
+        let fault = check::<true>(unpacker, frame).err();
+        if fault.is_some() {
+            self.damaged_block(unpacker, frame)?;
+        } else if frame.records > 0 && self.wants(!self.report.losses.is_empty()) {
+            self.packer
+                .add_stored(frame.records, &unpacker.inbox.unread()[frame.stored.clone()])?;
+            self.count_written(frame.records);
         }
-        report.blocks_found += 1;
-        report.records_found = report.records_found.saturating_add(frame.records);
-        report.records_damaged = report.records_damaged.saturating_add(frame.records - records);
+        self.report.blocks_found += 1;
+        self.report.records_found = self.report.records_found.saturating_add(frame.records);
         unpacker.inbox.consume(frame.size());
         Ok(fault)
     }
+
+    fn damaged_block(&mut self, unpacker: &mut Unpacker, frame: &Frame) -> Result<()> {
+        // If only text is spoilt, the records after it still start where they should.
+        let is_in_step = check::<false>(unpacker, frame).is_ok();
+        let (mut kept, mut written, mut sound) = (Vec::new(), 0, 0);
+        let stated = unpacker.open(frame.clone()).map_or(0, |()| frame.records);
+        let mut records = unpacker.records();
+        for number in 0..stated {
+            let is_after_fault = sound < number || !self.report.losses.is_empty();
+            match records.peek() {
+                Some(record) if self.keep != Keep::WholeBlocks && self.wants(is_after_fault) => {
+                    kept.extend_from_slice(record);
+                    (written, sound) = (written + 1, sound + 1);
+                }
+                Some(_) => sound += 1,
+                None if is_in_step => {}
+                None => break,
+            }
+            records.pass::<false>()?;
+        }
+        self.report.records_damaged =
+            self.report.records_damaged.saturating_add(frame.records - sound);
+        if written > 0 {
+            self.count_written(written);
+            self.packer.add_block(written, &kept)?;
+        }
+        Ok(())
+    }
+
+    fn wants(&self, is_after_fault: bool) -> bool {
+        self.keep != if is_after_fault { Keep::Prior } else { Keep::After }
+    }
+
+    fn count_written(&mut self, records: u64) {
+        self.report.blocks += 1;
+        self.report.records = self.report.records.saturating_add(records);
+    }
+}
+
+fn check<const CHECK_TEXT: bool>(unpacker: &mut Unpacker, frame: &Frame) -> Result<()> {
+    unpacker.open(frame.clone())?;
+    (0..frame.records).try_for_each(|_| unpacker.records().pass::<CHECK_TEXT>())?;
+    unpacker.check_done()
 }
 
 /// Moves to where the next block may start.
 fn pass_damage<R: Read>(reader: &mut Reader<Value, R>) -> Result<()> {
     let Unpacker { inbox, header, reading, .. } = &mut reader.unpacker;
     // If only the marker is damaged, the block after it is whole.
-    if let Ok(frame) = Frame::outline(inbox.unread(), &reading.limits)
-        && let Some(with_next) = inbox.unread().get(..frame.size() + header.sync.len() - 1)
-        && find_marker(with_next, &header.sync).is_none()
-    {
-        inbox.consume(frame.size());
-        return Ok(());
+    if let Ok(frame) = Frame::outline(inbox.unread(), &reading.limits) {
+        let with_next = frame.size() + header.sync.len() - 1;
+        while inbox.unread().len() < with_next && !inbox.is_closed {
+            inbox.read_from(&mut reader.source)?;
+        }
+        if inbox
+            .unread()
+            .get(..with_next)
+            .is_some_and(|bytes| find_marker(bytes, &header.sync).is_none())
+        {
+            inbox.consume(frame.size());
+            return Ok(());
+        }
     }
     inbox.drive(&mut reader.source, |inbox| pass_marker(inbox, &header.sync, u64::MAX)).map(drop)
 }

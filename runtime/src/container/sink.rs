@@ -165,6 +165,12 @@ impl<W: Write> Sink<W> {
         Ok(writer)
     }
 
+    /// Lets other writers in, and takes nothing more.
+    #[cfg(feature = "tokio")]
+    pub(super) fn abandon(&mut self) {
+        (self.writer, self.guard) = (None, None);
+    }
+
     fn located(&self, error: io::Error) -> Error {
         Error::from(error).in_file(self.path.as_deref())
     }

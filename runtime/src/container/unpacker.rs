@@ -28,7 +28,7 @@ pub(super) struct Unpacker {
 /// The place among the records.
 #[derive(Default)]
 pub(super) struct Cursor {
-    pub(super) progress: Progress,
+    progress: Progress,
     /// In the open block.
     pub(super) records_left: u64,
     pub(super) records_read: u64,
@@ -41,6 +41,7 @@ pub(super) struct Cursor {
 pub(crate) struct Parcel {
     inbox: Inbox,
     inflated: Option<Vec<u8>>,
+    pub(super) records: u64,
     records_before: u64,
     /// How many of its records were read before it was passed on.
     pub(super) records_done: u64,
@@ -74,9 +75,14 @@ impl Cursor {
     ) {
         let (mut decoder, layout) = (reading.decoder(block, start), header.schema().layout());
         let located = std::mem::replace(error, Error::invalid("")).in_record(self.records_read);
-        *error = if located.is_mismatch() && decoder.skip::<false>(layout, layout.root).is_ok() {
+        // What the writer's schema accepts is sound, such as bytes that are wanted as a string.
+        let passed = match located.is_mismatch() {
+            true => decoder.skip::<false>(layout, layout.root),
+            false => decoder.skip::<true>(layout, layout.root),
+        };
+        *error = if passed.is_ok() && !located.is_over_limit() {
             self.progress = Progress::of(&decoder);
-            located.in_file(self.path.as_deref())
+            located.into_mismatch().in_file(self.path.as_deref())
         } else {
             self.fail(located)
         };
@@ -193,6 +199,7 @@ impl Unpacker {
         Ok(Some(Some(Parcel {
             inbox: self.inbox.split_off(frame.size()),
             inflated: None,
+            records: frame.records,
             records_before,
             records_done,
         })))
@@ -225,7 +232,7 @@ impl Unpacker {
 }
 
 pub(super) struct Records<'a> {
-    pub(super) block: &'a [u8],
+    block: &'a [u8],
     header: &'a Header,
     reading: &'a Reading,
     pub(super) cursor: &'a mut Cursor,
@@ -247,12 +254,18 @@ impl<'a> Records<'a> {
         record
     }
 
+    /// The bytes of the next record, if it is sound under the writer's schema.
+    pub(super) fn peek(&self) -> Option<&'a [u8]> {
+        let mut decoder = self.reading.decoder(self.block, self.cursor.progress);
+        Encoded(self.header.schema()).run(&mut decoder).ok()
+    }
+
     /// Checks the next record under the writer's schema, and moves past it.
-    pub(super) fn pass(&mut self) -> Result<()> {
+    pub(super) fn pass<const CHECK_TEXT: bool>(&mut self) -> Result<()> {
         let (mut decoder, layout) =
             (self.reading.decoder(self.block, self.start()), self.header.schema().layout());
         decoder
-            .skip::<true>(layout, layout.root)
+            .skip::<CHECK_TEXT>(layout, layout.root)
             .map_err(|error| error.in_record(self.cursor.records_read))?;
         self.cursor.progress = Progress::of(&decoder);
         Ok(())

@@ -124,6 +124,10 @@ impl WriteOptions {
     }
 
     pub(super) fn continue_file<T: Writable>(&self, path: &Path) -> Result<(Sink<File>, Packer)> {
+        if !path.exists() {
+            // Faulty settings must not leave an empty file.
+            self.start::<T>()?;
+        }
         let (mut sink, file, length) = Sink::append(path)?;
         let packer = if length == 0 { self.start::<T>() } else { self.resume::<T>(file) };
         let mut packer = packer.map_err(|error| error.in_file(Some(path)))?;

@@ -1,6 +1,7 @@
 //! Many records as JSON text.
 
 use std::io::{BufWriter, Read, Write};
+use std::sync::Arc;
 
 use super::{Form, Print, indent};
 use crate::binary::{Decoder, Task};
@@ -62,12 +63,13 @@ impl Printer {
             if self.threads == 1 || self.head.is_some() {
                 return page.fill(|json| reader.read_json(self.form, json));
             }
-            let mut left_over = reader.block_reader()?;
-            for block in reader.print_blocks(self.threads, self.form)? {
+            let (mut left_over, spare) = (reader.block_reader()?, Arc::default());
+            for block in reader.print_blocks(self.threads, self.form, Arc::clone(&spare))? {
                 match block? {
                     Ok((json, records)) => {
                         page.records += records;
                         page.send(&json)?;
+                        _ = spare.lock().map(|mut spare| spare.push(json));
                     }
                     Err(parcel) => {
                         left_over.load(parcel)?;

@@ -34,7 +34,9 @@ pub(super) fn whole(
 }
 
 pub(super) fn line_breaks(text: &[u8]) -> u64 {
-    text.iter().filter(|&&byte| byte == b'\n').count() as u64
+    // Sums that fit a byte are done many at a time.
+    let count = |part: &[u8]| part.iter().map(|&byte| u8::from(byte == b'\n')).sum::<u8>();
+    text.chunks(192).map(|part| u64::from(count(part))).sum()
 }
 
 /// Adds the next value to `binary`. After an error, `tokens` is at the fault.

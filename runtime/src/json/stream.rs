@@ -30,12 +30,14 @@ struct State {
     converter: Converter,
     encoded: Vec<u8>,
 
-    lines_passed: u64,
+    /// Among all the bytes received, and how many those are.
+    line_breaks: u64,
+    received: u64,
 }
 
 impl<R: Read> Reader<R> {
     pub(super) fn new(converter: Converter, source: R) -> Self {
-        let state = State { converter, encoded: Vec::new(), lines_passed: 0 };
+        let state = State { converter, encoded: Vec::new(), line_breaks: 0, received: 0 };
         Self { source, inbox: Inbox::default(), state, has_failed: false }
     }
 
@@ -51,17 +53,15 @@ impl<R: Read> Reader<R> {
 }
 
 impl State {
-    fn pass(&mut self, inbox: &mut Inbox, length: usize) {
-        self.lines_passed += line_breaks(&inbox.unread()[..length]);
-        inbox.consume(length);
-    }
-
     /// Says whether there was another value.
     fn parse(&mut self, inbox: &mut Inbox) -> Parsed<bool> {
+        let new = &inbox.unread()[(self.received - inbox.offset) as usize..];
+        self.line_breaks += line_breaks(new);
+        self.received += new.len() as u64;
         if inbox.offset == 0 && inbox.unread().starts_with(BYTE_ORDER_MARK) {
             inbox.consume(BYTE_ORDER_MARK.len());
         }
-        self.pass(inbox, inbox.unread().len() - inbox.unread().trim_ascii_start().len());
+        inbox.consume(inbox.unread().len() - inbox.unread().trim_ascii_start().len());
         if inbox.unread().is_empty() {
             return Ok(inbox.is_closed.then_some(false));
         }
@@ -79,8 +79,9 @@ impl State {
             converted
         });
         if !matches!(converted, Ok(None)) {
-            self.pass(inbox, reached);
+            inbox.consume(reached);
         }
-        Ok(converted.map_err(|error| error.on_line(self.lines_passed + 1))?.map(|()| true))
+        let line = || 1 + self.line_breaks - line_breaks(inbox.unread());
+        Ok(converted.map_err(|error| error.on_line(line()))?.map(|()| true))
     }
 }

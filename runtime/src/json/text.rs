@@ -33,6 +33,36 @@ pub(super) fn string(text: &str, out: &mut Vec<u8>, ceiling: usize) -> Option<()
     None
 }
 
+/// Writes the first `length` bytes as a string if they need no escapes, and says whether it did.
+/// Looking at the bytes after them too spares a loop over the last few.
+#[inline]
+pub(super) fn plain_string(onward: &[u8], length: usize, out: &mut Vec<u8>) -> bool {
+    const STEP: usize = 16;
+    let Some(padded) = onward.get(..(length / STEP + 1) * STEP) else { return false };
+    let (pieces, start) = (padded.as_chunks::<STEP>().0, out.len());
+    let (last, whole) = pieces.split_last().expect("there is at least one");
+    let has_escape =
+        |piece: &[u8; STEP]| piece.iter().fold(false, |any, &byte| any | needs_escape(byte));
+    let places: [u8; STEP] = std::array::from_fn(|place| place as u8);
+    let used = (length % STEP) as u8;
+    let ends_plainly = !last
+        .iter()
+        .zip(places)
+        .fold(false, |any, (&byte, place)| any | (needs_escape(byte) & (place < used)));
+    if !ends_plainly || whole.iter().any(has_escape) {
+        return false;
+    }
+    out.push(b'"');
+    if whole.is_empty() {
+        out.extend_from_slice(last);
+    } else {
+        out.extend_from_slice(padded);
+    }
+    out.truncate(start + 1 + length);
+    out.push(b'"');
+    true
+}
+
 /// Each byte as the character of that number. Gives up where `out` grows past `ceiling`.
 pub(super) fn bytes(bytes: &[u8], out: &mut Vec<u8>, ceiling: usize) -> Option<()> {
     out.push(b'"');

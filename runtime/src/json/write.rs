@@ -103,7 +103,14 @@ impl Walker<'_> {
 
     #[inline]
     fn string<'de, S: Source<'de>>(&mut self, source: &mut S) -> Result<&'de str> {
-        let string = source.decoder().input.str()?;
+        let input = &mut source.decoder().input;
+        let (before, string) = (input.rest(), input.str()?);
+        let onward = &before[before.len() - input.remaining() - string.len()..];
+        if self.out.len() + string.len() <= self.ceiling
+            && text::plain_string(onward, string.len(), self.out)
+        {
+            return Ok(string);
+        }
         text::string(string, self.out, self.ceiling).ok_or_else(out_of_memory).map(|()| string)
     }
 

@@ -23,7 +23,8 @@ pub struct Decoder<T> {
 }
 
 struct Version<T> {
-    resolver: Resolver<T>,
+    /// Or why this version cannot be read.
+    resolver: Result<Resolver<T>, String>,
     omits_length: bool,
 }
 
@@ -94,12 +95,13 @@ impl<T: Datum> Decoder<T> {
                 new.insert(Version::fetch(&*self.store, id, self.reader.as_ref(), self.limits)?)
             }
         };
+        let resolver = version.resolver.as_ref().map_err(Error::mismatch)?;
         if !version.omits_length {
-            return Ok((&version.resolver, bytes));
+            return Ok((resolver, bytes));
         }
         self.scratch.clear();
         crate::encode_into(bytes, &mut self.scratch)?;
-        Ok((&version.resolver, &self.scratch))
+        Ok((resolver, &self.scratch))
     }
 }
 
@@ -116,7 +118,8 @@ impl<T: Datum> Version<T> {
         let writer = store.schema(id)?.or_else(own);
         let writer = writer
             .ok_or_else(|| Error::mismatch(format_args!("the store has no schema with {id}")))?;
-        let resolver = Resolver::between(&writer, reader.unwrap_or(&writer))?.limits(limits);
+        let resolver = Resolver::between(&writer, reader.unwrap_or(&writer));
+        let resolver = resolver.map(|it| it.limits(limits)).map_err(|error| error.to_string());
         Ok(Self { resolver, omits_length: id.omits_length(&writer) })
     }
 }

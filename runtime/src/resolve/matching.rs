@@ -27,21 +27,22 @@ enum Likeness {
 
 impl Sides<'_> {
     /// The index among `candidates` that the writer's type is read as, or why there is none.
-    /// `siblings` are the branches of the writer's union, if it is in one.
+    /// `spoken_for` is what [`Self::spoken_for`] gives, if the type is in a union.
     pub(super) fn choose(
         self,
         written: NodeId,
-        siblings: &[NodeId],
+        spoken_for: &[bool],
         candidates: &[NodeId],
     ) -> Result<usize, &'static str> {
-        // A record that the writer also has by name is not this one under a new name.
-        let is_spoken_for =
-            |candidate| siblings.iter().any(|&sibling| self.by_name(sibling, candidate).is_some());
-        let ranked = candidates.iter().enumerate().filter_map(|(index, &candidate)| {
-            let likeness = self.likeness(written, candidate)?;
-            (likeness != Likeness::Fields || !is_spoken_for(candidate)).then_some((likeness, index))
-        });
-        let mut ranked: Vec<_> = ranked.collect();
+        let numbered = || candidates.iter().copied().enumerate();
+        let mut ranked: Vec<_> = numbered()
+            .filter_map(|(index, candidate)| Some((self.likeness(written, candidate)?, index)))
+            .collect();
+        if ranked.is_empty() {
+            let free = numbered().filter(|(index, _)| spoken_for.get(*index) != Some(&true));
+            let related = free.filter(|(_, candidate)| self.share_a_field(written, *candidate));
+            ranked.extend(related.map(|(index, _)| (Likeness::Fields, index)));
+        }
         ranked.sort_unstable();
         match ranked[..] {
             [] => Err(self.why_not(written, candidates)),
@@ -50,6 +51,27 @@ impl Sides<'_> {
             }
             [(_, index), ..] => Ok(index),
         }
+    }
+
+    /// For each candidate, whether a branch of the writer's union has its name. Such a record is
+    /// not another branch under a new name.
+    pub(super) fn spoken_for(self, branches: &[NodeId], candidates: &[NodeId]) -> Vec<bool> {
+        let is_named =
+            |&candidate| branches.iter().any(|&branch| self.by_name(branch, candidate).is_some());
+        candidates.iter().map(is_named).collect()
+    }
+
+    fn share_a_field(self, written: NodeId, wanted: NodeId) -> bool {
+        let (Node::Record(ours, _), Node::Record(theirs, _)) =
+            (&self.writer[written], &self.reader[wanted])
+        else {
+            return false;
+        };
+        let mut names = self.reader.definitions[&theirs.name]
+            .fields()
+            .iter()
+            .flat_map(|field| field.aliases.iter().chain([&field.name]));
+        names.any(|name| ours.position(name).is_some())
     }
 
     fn why_not(self, written: NodeId, candidates: &[NodeId]) -> &'static str {
@@ -62,14 +84,9 @@ impl Sides<'_> {
     fn likeness(self, written: NodeId, wanted: NodeId) -> Option<Likeness> {
         use Node::*;
         match (&self.writer[written], &self.reader[wanted]) {
-            (Record(ours, _), Record(theirs, _)) => self.by_name(written, wanted).or_else(|| {
-                let sources = match_fields(
-                    self.writer.definitions[&ours.name].fields(),
-                    self.reader.definitions[&theirs.name].fields(),
-                );
-                sources.iter().any(Option::is_some).then_some(Likeness::Fields)
-            }),
-            (Enum(..), Enum(..)) | (Fixed(..), Fixed(..)) => self.by_name(written, wanted),
+            (Record(..), Record(..)) | (Enum(..), Enum(..)) | (Fixed(..), Fixed(..)) => {
+                self.by_name(written, wanted)
+            }
             (ours, theirs) if discriminant(ours) == discriminant(theirs) => Some(Likeness::Same),
             (Int, Long | Float | Double) | (Long, Float | Double) | (Float, Double) => {
                 Some(Likeness::Promotion)
@@ -99,6 +116,8 @@ impl Sides<'_> {
         {
             return Some(": the sizes differ");
         }
+        let claims = self.writer.claim(written).zip(self.reader.claim(wanted));
+        let claims_differ = || claims.is_some_and(|(ours, theirs)| ours != theirs);
         match (self.writer.logical(written), self.reader.logical(wanted)) {
             (Some(Decimal { scale: ours, .. }), Some(Decimal { scale, .. })) if ours != scale => {
                 Some(": the scales differ")
@@ -108,6 +127,14 @@ impl Sides<'_> {
             }
             (Some(ours), Some(theirs)) => {
                 (ours != theirs).then_some(": the units or meanings differ")
+            }
+            // A logical type that is ignored still shows that the numbers mean something else.
+            (Some(valid), None) | (None, Some(valid))
+                if valid != LogicalType::Uuid && claims_differ() =>
+            {
+                Some(
+                    ": one of them states another logical type or scale, which is unknown or invalid",
+                )
             }
             (Some(Decimal { .. } | BigDecimal), None)
             | (None, Some(Decimal { .. } | BigDecimal)) => (discriminant(ours)

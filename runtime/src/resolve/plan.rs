@@ -29,7 +29,11 @@ pub(crate) enum Step {
     Items(StepId),
     Record(RecordPlan),
     /// The writer wrote a union. Its index picks the step.
-    WriterUnion(Vec<StepId>),
+    WriterUnion {
+        branches: Vec<StepId>,
+        /// Whether the reader's has more, and so would take an index that the writer's lacks.
+        is_widened: bool,
+    },
     /// The reader wants a union, and this is its branch.
     ReaderBranch(u32, StepId),
     Fail(String),
@@ -77,7 +81,7 @@ impl Step {
     pub(super) fn inner_mut(&mut self) -> Vec<&mut StepId> {
         match self {
             Self::Items(step) | Self::ReaderBranch(_, step) => vec![step],
-            Self::WriterUnion(steps) => steps.iter_mut().collect(),
+            Self::WriterUnion { branches, .. } => branches.iter_mut().collect(),
             Self::Record(record) => record.fields.iter_mut().map(|field| &mut field.step).collect(),
             _ => Vec::new(),
         }

@@ -7,7 +7,7 @@ use avro_idl::DefinitionKind;
 use super::matching::{Sides, match_fields};
 use super::plan::{DIRECT, FieldPlan, Plan, RecordPlan, Step, StepId};
 use super::route::Route;
-use crate::schema::{Field, Node, NodeId, Outline};
+use crate::schema::{Branch, Field, Node, NodeId, Outline};
 use crate::{Error, Result, Schema};
 
 /// Gives none if the writer's bytes are what the reader expects, and an error if none ever are.
@@ -55,23 +55,35 @@ impl Planner<'_> {
 
     /// The step for any two types.
     fn step_for(&mut self, written: NodeId, wanted: NodeId) -> StepId {
-        let Node::Union(branches) = &self.sides.writer[written] else {
-            return self.step_for_single(written, &[], wanted);
+        let nodes = |branches: &[Branch]| branches.iter().map(|branch| branch.node).collect();
+        let candidates: Vec<_> = match &self.sides.reader[wanted] {
+            Node::Union(branches) => nodes(branches),
+            _ => vec![wanted],
         };
-        let siblings: Vec<_> = branches.iter().map(|branch| branch.node).collect();
-        let steps: Vec<_> = siblings
+        let Node::Union(branches) = &self.sides.writer[written] else {
+            return self.step_for_single(written, &[], wanted, &candidates);
+        };
+        let branches: Vec<_> = nodes(branches);
+        let spoken_for = self.sides.spoken_for(&branches, &candidates);
+        let steps = branches
             .iter()
-            .map(|&branch| self.step_for_single(branch, &siblings, wanted))
-            .collect();
-        self.add(Step::WriterUnion(steps))
+            .map(|&branch| self.step_for_single(branch, &spoken_for, wanted, &candidates));
+        let union = Step::WriterUnion {
+            branches: steps.collect(),
+            is_widened: candidates.len() > branches.len(),
+        };
+        self.add(union)
     }
 
-    fn step_for_single(&mut self, written: NodeId, siblings: &[NodeId], wanted: NodeId) -> StepId {
-        let (candidates, is_union) = match &self.sides.reader[wanted] {
-            Node::Union(branches) => (branches.iter().map(|branch| branch.node).collect(), true),
-            _ => (vec![wanted], false),
-        };
-        let index = match self.sides.choose(written, siblings, &candidates) {
+    fn step_for_single(
+        &mut self,
+        written: NodeId,
+        spoken_for: &[bool],
+        wanted: NodeId,
+        candidates: &[NodeId],
+    ) -> StepId {
+        let is_union = matches!(self.sides.reader[wanted], Node::Union(_));
+        let index = match self.sides.choose(written, spoken_for, candidates) {
             Ok(index) => index,
             Err(reason) => return self.add(self.failure(written, wanted, reason)),
         };
@@ -177,10 +189,14 @@ impl Planner<'_> {
     }
 }
 
-/// The error that every value would meet. A writer's union fails only if all its branches do.
+/// The error that every value would meet. A writer's union fails only if all its branches do, and
+/// an array or map may be empty.
 fn certain_failure(steps: &[Step], users: &[Vec<StepId>], root: StepId) -> Option<Error> {
-    let ways =
-        |step: &Step| if let Step::WriterUnion(branches) = step { branches.len() } else { 1 };
+    let ways = |step: &Step| match step {
+        Step::WriterUnion { branches, .. } => branches.len(),
+        Step::Items(_) => 0,
+        _ => 1,
+    };
     let mut ways_left: Vec<_> = steps.iter().map(ways).collect();
     let mut causes = vec![None; steps.len()];
     // In the order of planning, so that of several faults the first field's is named.
@@ -218,7 +234,7 @@ fn changing_steps(steps: &[Step], users: &[Vec<StepId>]) -> Vec<bool> {
     // A branch that keeps its index is no change, but only its union can tell.
     let mut is_kept_branch = vec![false; steps.len()];
     for step in steps {
-        if let Step::WriterUnion(branches) = step {
+        if let Step::WriterUnion { branches, is_widened: false } = step {
             let kept = keeps_indexes(branches);
             branches.iter().for_each(|&branch| is_kept_branch[branch] |= kept);
         }
@@ -228,7 +244,9 @@ fn changing_steps(steps: &[Step], users: &[Vec<StepId>]) -> Vec<bool> {
         Step::Record(record) => {
             !record.last_moves.is_empty() || record.fields.iter().any(|field| !field.is_plain)
         }
-        Step::WriterUnion(branches) => branches.is_empty() || !keeps_indexes(branches),
+        Step::WriterUnion { branches, is_widened } => {
+            *is_widened || branches.is_empty() || !keeps_indexes(branches)
+        }
         Step::ReaderBranch(..) => !is_kept_branch[id],
         _ => true,
     };

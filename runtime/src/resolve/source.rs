@@ -61,7 +61,7 @@ impl<'de> Resolving<'de> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn enter(&mut self, step: StepId) -> Result<()> {
         self.step = &self.plan.steps[step];
-        if let Step::WriterUnion(branches) = self.step {
+        if let Step::WriterUnion { branches, .. } = self.step {
             self.step =
                 &self.plan.steps[branches[self.decoder.branch(branches.len() as u32)? as usize]];
         }

@@ -5,7 +5,8 @@ use std::ops::Index;
 use std::sync::{Arc, OnceLock};
 
 use avro_idl::{
-    DefaultValue, Definition, DefinitionKind, Definitions, LogicalType, Name, Order, Type, TypeKind,
+    DefaultValue, Definition, DefinitionKind, Definitions, LogicalType, Name, Order, Properties,
+    Type, TypeKind,
 };
 
 use super::Outline;
@@ -16,8 +17,26 @@ pub(crate) type NodeId = usize;
 
 pub(crate) struct Layout {
     nodes: Vec<(Node, Option<LogicalType>)>,
+    /// What each type says of its meaning, be that valid or not.
+    claims: HashMap<NodeId, Claim>,
     pub(crate) root: NodeId,
     pub(crate) definitions: Definitions,
+}
+
+/// The `logicalType` of a type, and its `scale`, as they are written.
+#[derive(PartialEq)]
+pub(crate) struct Claim {
+    keyword: String,
+    scale: String,
+}
+
+impl Claim {
+    fn of(properties: &Properties) -> Option<Self> {
+        let keyword = properties.get("logicalType")?.as_str()?.to_ascii_lowercase();
+        let scale = properties.get("scale").filter(|_| keyword == "decimal");
+        let scale = scale.map_or("0".into(), |scale| scale.to_string().replace('"', ""));
+        Some(Self { keyword, scale })
+    }
 }
 
 pub(crate) enum Node {
@@ -87,12 +106,18 @@ impl Layout {
         let named = definitions.iter().map(|definition| &definition.name).zip(0..).collect();
         let nodes =
             definitions.iter().map(|one| (Node::Null, LogicalType::of_definition(one))).collect();
-        let mut builder = Builder { nodes, named };
+        let mut builder = Builder { nodes, named, claims: HashMap::new() };
         for (id, definition) in definitions.iter().enumerate() {
             builder.nodes[id].0 = builder.definition(definition);
+            builder.claims.extend(Claim::of(&definition.properties).map(|claim| (id, claim)));
         }
         let root = builder.ty(schema.root());
-        Self { nodes: builder.nodes, root, definitions: definitions.clone() }
+        Self {
+            nodes: builder.nodes,
+            claims: builder.claims,
+            root,
+            definitions: definitions.clone(),
+        }
     }
 
     /// How many nodes there are.
@@ -103,6 +128,10 @@ impl Layout {
     #[inline]
     pub(crate) fn logical(&self, id: NodeId) -> Option<LogicalType> {
         self.nodes[id].1
+    }
+
+    pub(crate) fn claim(&self, id: NodeId) -> Option<&Claim> {
+        self.claims.get(&id)
     }
 
     /// The type as a message names it.
@@ -198,6 +227,7 @@ fn encode_default(value: &DefaultValue, out: &mut Encoder<'_>) -> Result<()> {
 struct Builder<'a> {
     nodes: Vec<(Node, Option<LogicalType>)>,
     named: HashMap<&'a Name, NodeId>,
+    claims: HashMap<NodeId, Claim>,
 }
 
 impl Builder<'_> {
@@ -247,6 +277,7 @@ impl Builder<'_> {
                 Node::Union(branches.iter().map(branch).collect())
             }
         };
+        self.claims.extend(Claim::of(&ty.properties).map(|claim| (self.nodes.len(), claim)));
         self.nodes.push((node, LogicalType::of(ty)));
         self.nodes.len() - 1
     }

@@ -8,6 +8,7 @@ import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.HexFormat;
 import org.apache.avro.Schema;
+import org.apache.avro.SchemaFormatter;
 import org.apache.avro.SchemaNormalization;
 import org.apache.avro.file.CodecFactory;
 import org.apache.avro.file.DataFileReader;
@@ -20,6 +21,7 @@ import org.apache.avro.io.DecoderFactory;
 import org.apache.avro.io.Encoder;
 import org.apache.avro.io.EncoderFactory;
 import org.apache.avro.message.BinaryMessageEncoder;
+import org.apache.avro.util.RandomData;
 
 /** Does jobs with Java Avro. Each line of standard input is a job, and gets one line of output. */
 public class Peer {
@@ -41,6 +43,8 @@ public class Peer {
       case "resolve" -> json(parse(job[2]), read(parse(job[1]), parse(job[2]), job[3]));
       case "compare" -> Integer.signum(BinaryData.compare(HEX.parseHex(job[2]), 0, HEX.parseHex(job[3]), 0, parse(job[1])));
       case "message" -> message(parse(job[1]), job[2]);
+      case "pretty" -> HEX.formatHex(SchemaFormatter.format("json/pretty", parse(job[1])).getBytes(StandardCharsets.UTF_8));
+      case "random" -> random(parse(job[1]), Long.parseLong(job[2]));
       default -> throw new IllegalArgumentException(job[0]);
     };
   }
@@ -60,6 +64,14 @@ public class Peer {
     new GenericDatumWriter<>(schema).write(value, encoder);
     encoder.flush();
     return bytes.toString(StandardCharsets.UTF_8);
+  }
+
+  private static String random(Schema schema, long seed) throws IOException {
+    var values = new StringBuilder();
+    for (Object value : new RandomData(schema, 5, seed)) {
+      values.append(json(schema, value)).append(' ');
+    }
+    return values.toString();
   }
 
   private static String message(Schema schema, String hex) throws IOException {

@@ -98,3 +98,33 @@ pub(crate) fn load_schema(
         Err(error) => Err(error.into()),
     }
 }
+
+/// Takes the last path as the output. They are one argument, so that options can stand among them.
+pub(crate) fn split_output(paths: &[PathBuf]) -> Result<(&[PathBuf], &Path)> {
+    match paths {
+        [inputs @ .., output] if !inputs.is_empty() => Ok((inputs, output)),
+        _ => Err(Failure::Usage("name at least one input, and then the output".into())),
+    }
+}
+
+/// The schema and input of the commands on values that have no header.
+#[derive(Args)]
+pub(crate) struct Fragments {
+    /// A file that holds the schema
+    #[arg(long, value_name = "FILE")]
+    schema_file: Option<PathBuf>,
+    /// The schema as JSON, or the input if --schema-file is given
+    #[arg(value_name = "SCHEMA")]
+    first: PathBuf,
+    /// The values, one after another
+    #[arg(required_unless_present = "schema_file", conflicts_with = "schema_file")]
+    input: Option<PathBuf>,
+}
+
+impl Fragments {
+    pub(crate) fn load(&self) -> Result<(Schema, &Path)> {
+        let (inline, input) =
+            (self.first.to_string_lossy(), self.input.as_ref().unwrap_or(&self.first));
+        Ok((load_schema(self.schema_file.as_deref(), &inline, Some(input))?, input))
+    }
+}

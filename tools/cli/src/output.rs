@@ -71,6 +71,9 @@ impl Target {
             Content::Binary => Self::Binary(BinaryStream { sink, file, held: Vec::new(), sent: 0 }),
         };
         if is_stdout(path) {
+            // A pipe of the usual size makes both ends wait for each other all the time.
+            #[cfg(target_os = "linux")]
+            let _ = rustix::pipe::fcntl_setpipe_size(io::stdout(), 1 << 20);
             let file = stdout_file().and_then(|file| Some((file.metadata().ok()?.len(), file)));
             return Ok(stream(Box::new(io::stdout().lock()), file));
         }

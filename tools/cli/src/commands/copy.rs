@@ -10,7 +10,7 @@ use clap::{Args, ValueEnum};
 use super::dash;
 use crate::failure::{Failure, InFile, Result, name, note};
 use crate::input::{self, Input};
-use crate::options::{Compression, threads};
+use crate::options::{Compression, split_output, threads};
 use crate::output::{Output, write_text};
 use crate::progress::Progress;
 
@@ -19,6 +19,7 @@ use crate::progress::Progress;
 #[command(
     after_help = "Example:\n  avro-tools cat --offset 100 --limit 10 tweets.avro sample.avro"
 )]
+#[command(override_usage = "avro-tools cat [OPTIONS] <INPUTS>... <OUTPUT>")]
 pub(crate) struct Cat {
     /// How many records to pass over first
     #[arg(long, default_value_t = 0, allow_negative_numbers = true)]
@@ -29,11 +30,10 @@ pub(crate) struct Cat {
     /// The share of the records to keep, evenly spaced, from 0 to 1
     #[arg(long, default_value_t = 1.0, value_parser = share, allow_negative_numbers = true)]
     samplerate: f64,
-    /// Avro files, folders of them, or globs
+    /// Avro files, folders of them, or globs, and last the file to write, which gets the first
+    /// input's codec and metadata
     #[arg(required = true)]
-    inputs: Vec<PathBuf>,
-    /// The Avro file to write, with the first input's codec and metadata
-    output: PathBuf,
+    paths: Vec<PathBuf>,
 }
 
 fn share(text: &str) -> Result<f64, &'static str> {
@@ -42,16 +42,16 @@ fn share(text: &str) -> Result<f64, &'static str> {
 
 impl Cat {
     pub(super) fn run(self) -> Result {
-        let files = input::expand(&self.inputs, &self.output)?;
-        let (first, others) = files.split_first().ok_or_else(|| no_files(&self.inputs))?;
+        let (inputs, output) = split_output(&self.paths)?;
+        let files = input::expand(inputs, output)?;
+        let (first, others) = files.split_first().ok_or_else(|| no_files(inputs))?;
         let progress = Progress::of_files(&files);
         let open = |path: &Path| {
             Reader::<Value>::new(Input::with_progress(path, progress.clone())?).in_file(path)
         };
         let (mut path, mut reader, mut others) = (first, open(first)?, others.iter());
         let options = WriteOptions::like(reader.header())?.threads(threads());
-        let mut writer: Writer<Value, _> =
-            options.writer(Output::create_over(&self.output, &files)?)?;
+        let mut writer: Writer<Value, _> = options.writer(Output::create_over(output, &files)?)?;
         let (mut to_pass, mut credit, mut written) = (self.offset, 1.0, 0);
         while Some(written) != self.limit {
             match reader.next_encoded().in_file(path)? {
@@ -74,7 +74,7 @@ impl Cat {
         writer.finish()?.commit()?;
         let listing = files.iter().map(|file| file.display().to_string());
         let lines = ["List of input files:".into()].into_iter().chain(listing);
-        tell(&self.output, lines.chain([format!("{written} records written.")]))
+        tell(output, lines.chain([format!("{written} records written.")]))
     }
 }
 
@@ -104,10 +104,7 @@ pub(crate) struct Concat {
 
 impl Concat {
     pub(super) fn run(self) -> Result {
-        let (inputs, output) = match &self.paths[..] {
-            [inputs @ .., output] if !inputs.is_empty() => (inputs, output.as_path()),
-            single => (single, dash()),
-        };
+        let (inputs, output) = split_output(&self.paths).unwrap_or((&self.paths, dash()));
         let files = input::expand(inputs, output)?;
         let (first, others) = files.split_first().ok_or_else(|| no_files(inputs))?;
         let progress = Progress::of_files(&files);
@@ -208,6 +205,9 @@ impl Repair {
                     _ => Output::create(target, crate::output::Content::Binary, &[path])?,
                 };
                 let report = options.repair(Input::open(path)?, &mut output, keep).in_file(path)?;
+                if crate::output::is_same_file(path, target) {
+                    report.check_may_replace().in_file(path)?;
+                }
                 output.commit().map(|()| report)?
             }
             None if self.mode == Mode::Report => {

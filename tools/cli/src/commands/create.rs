@@ -9,10 +9,10 @@ use avro_runtime::json::Converter;
 use clap::Args;
 
 use super::dash;
-use super::print::Fragments;
+
 use crate::failure::{Failure, InFile, Result};
 use crate::input::Input;
-use crate::options::{Compression, JsonForm, WriterSchema};
+use crate::options::{Compression, Fragments, JsonForm, WriterSchema};
 use crate::output::{Content, Output};
 use crate::progress::Progress;
 
@@ -51,6 +51,7 @@ impl FromJson {
 #[command(
     after_help = "Example:\n  echo '\"hi\"' | avro-tools jsontofrag '\"string\"' - > message.bin"
 )]
+#[command(override_usage = "avro-tools jsontofrag [OPTIONS] <SCHEMA|--schema-file FILE> <INPUT>")]
 pub(crate) struct JsonToFrag {
     #[command(flatten)]
     form: JsonForm,

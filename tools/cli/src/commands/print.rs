@@ -1,8 +1,7 @@
 //! Commands that turn Avro data into text.
 
-use std::ffi::OsString;
 use std::io::{BufWriter, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use avro_runtime::Value;
 use avro_runtime::container::{ReadOptions, Reader};
@@ -12,7 +11,7 @@ use clap::Args;
 use super::dash;
 use crate::failure::{Failure, InFile, Result};
 use crate::input::Input;
-use crate::options::{JsonForm, load_schema, threads};
+use crate::options::{Fragments, JsonForm, load_schema, threads};
 use crate::output::{Content, Output};
 
 /// Prints the records of an Avro file as JSON, one on each line
@@ -70,6 +69,7 @@ fn end_json(mut output: Output, records: u64, form: Form) -> Result {
 /// Prints binary-encoded values that have no header as JSON
 #[derive(Args)]
 #[command(after_help = "Example:\n  avro-tools fragtojson --schema-file tweet.avsc message.bin")]
+#[command(override_usage = "avro-tools fragtojson [OPTIONS] <SCHEMA|--schema-file FILE> <INPUT>")]
 pub(crate) struct FragToJson {
     /// Prints each value on one line
     #[arg(long)]
@@ -88,26 +88,6 @@ impl FragToJson {
         let input = Input::open(path)?.printed_to(dash());
         let records = printer.print_encoded(&schema, input, &mut output).in_file(path)?;
         end_json(output, records, form)
-    }
-}
-
-#[derive(Args)]
-#[command(allow_missing_positional = true)]
-pub(super) struct Fragments {
-    /// A file that holds the schema
-    #[arg(long, value_name = "FILE", conflicts_with = "schema")]
-    schema_file: Option<PathBuf>,
-    /// The schema as JSON, unless --schema-file is given
-    #[arg(required_unless_present = "schema_file")]
-    schema: Option<OsString>,
-    /// The values, one after another
-    input: PathBuf,
-}
-
-impl Fragments {
-    pub(super) fn load(&self) -> Result<(avro_runtime::Schema, &Path)> {
-        let inline = self.schema.as_deref().unwrap_or_default().to_string_lossy();
-        Ok((load_schema(self.schema_file.as_deref(), &inline, Some(&self.input))?, &self.input))
     }
 }
 

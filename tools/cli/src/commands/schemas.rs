@@ -12,7 +12,7 @@ use clap::{Args, ValueEnum};
 use super::dash;
 use crate::failure::{Failure, Result, name, named, note};
 use crate::input;
-use crate::options::load_schema;
+use crate::options::{load_schema, split_output};
 use crate::output::write_text;
 
 #[derive(Args)]
@@ -191,11 +191,10 @@ pub(crate) struct Compile {
     /// Also writes a borrowing view of each record
     #[arg(long)]
     views: bool,
-    /// .avsc, .avpr and .avdl files, and folders of them. The word `schema` or `protocol` may lead
+    /// .avsc, .avpr and .avdl files and folders of them, and last the folder to write avro.rs in,
+    /// or a file that ends in .rs. The word `schema` or `protocol` may lead
     #[arg(required = true)]
-    inputs: Vec<PathBuf>,
-    /// The folder to write avro.rs in, or a file that ends in .rs
-    output: PathBuf,
+    paths: Vec<PathBuf>,
 }
 
 /// These shape only Java code, so they are taken and have no effect.
@@ -217,19 +216,17 @@ fn java_only_options() -> Vec<clap::Arg> {
 
 impl Compile {
     pub(super) fn run(self) -> Result {
-        let inputs = match &self.inputs[..] {
-            [kind, rest @ ..] if !rest.is_empty() && (kind == "schema" || kind == "protocol") => {
-                rest
-            }
+        let (inputs, output) = split_output(match &self.paths[..] {
+            [kind, rest @ ..] if kind == "schema" || kind == "protocol" => rest,
             all => all,
-        };
+        })?;
         let config = avro_build::Config::new().views(self.views);
         let config = self.imports.import_dir.iter().fold(config, avro_build::Config::import_dir);
         let generated =
             self.exclude.iter().fold(config, avro_build::Config::exclude).generate(inputs)?;
         warn(&generated.warnings);
-        let is_file = self.output == dash() || self.output.extension().is_some_and(|it| it == "rs");
-        let path = if is_file { self.output } else { self.output.join("avro.rs") };
+        let is_file = output == dash() || output.extension().is_some_and(|it| it == "rs");
+        let path = if is_file { output.into() } else { output.join("avro.rs") };
         path.parent().map_or(Ok(()), create_folder)?;
         let inputs: Vec<_> = generated.inputs.iter().map(PathBuf::as_path).collect();
         write_text(&path, &inputs, |out| out.write_all(generated.code.as_bytes()))
