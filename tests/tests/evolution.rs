@@ -107,7 +107,6 @@ fn what_would_be_misread_is_refused_with_both_types() {
     let twins = "record Opened { int gate; } record Closed { int gate; } |union { Opened, Closed }";
     let cases = [
         ("long", "1", "int", "the writer's long cannot be read as int"),
-        ("array<long>", "[1]", "array<int>", "long cannot be read as int"),
         (
             "decimal(9, 2)",
             r#""A""#,
@@ -230,7 +229,9 @@ fn an_ignored_logical_type_still_tells_of_another_meaning() {
 #[test]
 fn an_empty_array_reads_whatever_its_items() {
     assert_eq!(field("array<null>", "[]", "array<string>").unwrap(), "[]");
-    assert!(field("array<null>", "[null]", "array<string>").unwrap_err().is_mismatch());
+    let error = field("array<long>", "[1]", "array<int>").unwrap_err();
+    assert!(error.is_mismatch());
+    assert_mentions(error, &["field f[0] of R: ", "long cannot be read as int"]);
 }
 
 #[test]
