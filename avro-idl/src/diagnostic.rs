@@ -82,7 +82,7 @@ impl Report {
     pub(crate) fn summarize(&self, problem: &Diagnostic, out: &mut impl fmt::Write) -> fmt::Result {
         if let Some((span, _)) = problem.labels.first()
             && let Some(Source { path, text }) = self.sources.get(span.file)
-            && span.end > 0
+            && (span.end > 0 || text.is_empty())
         {
             let before = &text[..span.start];
             let line = before.matches('\n').count() + 1;

@@ -4,10 +4,12 @@ use super::Converter;
 use super::read::{self, BYTE_ORDER_MARK, line_breaks};
 use super::tokens::Tokens;
 
-use crate::Result;
 use crate::inbox::{Inbox, Parsed};
+use crate::schema::Node;
+use crate::{Error, Result};
 
 /// Turns a stream of JSON values, with any spacing between them, into encoded values.
+/// They may also be the items of an array, unless the schema is an array or a union.
 /// [`Converter::reader`] makes one. It ends after an error, which names the line.
 ///
 /// ```
@@ -33,11 +35,27 @@ struct State {
     /// Among all the bytes received, and how many those are.
     line_breaks: u64,
     received: u64,
+    place: Place,
+}
+
+/// Where the stream is, with regard to an array around its values.
+#[derive(Clone, Copy, PartialEq)]
+enum Place {
+    Outside,
+    AfterBracket,
+    AfterComma,
+    AfterItem,
 }
 
 impl<R: Read> Reader<R> {
     pub(super) fn new(converter: Converter, source: R) -> Self {
-        let state = State { converter, encoded: Vec::new(), line_breaks: 0, received: 0 };
+        let state = State {
+            converter,
+            encoded: Vec::new(),
+            line_breaks: 0,
+            received: 0,
+            place: Place::Outside,
+        };
         Self { source, inbox: Inbox::default(), state, has_failed: false }
     }
 
@@ -61,9 +79,35 @@ impl State {
         if inbox.offset == 0 && inbox.unread().starts_with(BYTE_ORDER_MARK) {
             inbox.consume(BYTE_ORDER_MARK.len());
         }
-        inbox.consume(inbox.unread().len() - inbox.unread().trim_ascii_start().len());
-        if inbox.unread().is_empty() {
-            return Ok(inbox.is_closed.then_some(false));
+        let found = self.next_value(inbox);
+        found.map_err(|error| error.on_line(1 + self.line_breaks - line_breaks(inbox.unread())))
+    }
+
+    /// Moves past spaces and an array's punctuation, and says whether a value follows.
+    fn find_value(&mut self, inbox: &mut Inbox) -> Parsed<bool> {
+        let layout = self.converter.schema.layout();
+        let may_be_array = || matches!(layout[layout.root], Node::Array(_) | Node::Union(_));
+        loop {
+            inbox.consume(inbox.unread().len() - inbox.unread().trim_ascii_start().len());
+            self.place = match (self.place, inbox.unread().first()) {
+                (_, None) if !inbox.is_closed => return Ok(None),
+                (Place::Outside, None) => return Ok(Some(false)),
+                (_, None) => return Err(Error::truncated("the JSON ends inside an array")),
+                (Place::Outside, Some(b'[')) if !may_be_array() => Place::AfterBracket,
+                (Place::AfterBracket | Place::AfterItem, Some(b']')) => Place::Outside,
+                (Place::AfterItem, Some(b',')) => Place::AfterComma,
+                (Place::AfterItem, _) => {
+                    return Err(Tokens::new(inbox.unread(), true).expected("`,` or `]`"));
+                }
+                _ => return Ok(Some(true)),
+            };
+            inbox.consume(1);
+        }
+    }
+
+    fn next_value(&mut self, inbox: &mut Inbox) -> Parsed<bool> {
+        if let none @ (None | Some(false)) = self.find_value(inbox)? {
+            return Ok(none);
         }
         let Converter { schema, form, limits } = &self.converter;
         let (is_closed, mut reached) = (inbox.is_closed, 0);
@@ -81,7 +125,9 @@ impl State {
         if !matches!(converted, Ok(None)) {
             inbox.consume(reached);
         }
-        let line = || 1 + self.line_breaks - line_breaks(inbox.unread());
-        Ok(converted.map_err(|error| error.on_line(line()))?.map(|()| true))
+        if matches!(converted, Ok(Some(()))) && self.place != Place::Outside {
+            self.place = Place::AfterItem;
+        }
+        Ok(converted?.map(|()| true))
     }
 }

@@ -5,6 +5,8 @@ use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
+use crate::input::dash;
+
 pub(crate) type Result<T = (), E = Failure> = std::result::Result<T, E>;
 
 pub(crate) enum Failure {
@@ -48,7 +50,7 @@ pub(crate) fn note(text: impl Display) {
 
 /// What messages call an input.
 pub(crate) fn name(path: &Path) -> &Path {
-    if path == "-" { Path::new("standard input") } else { path }
+    if path == dash() { Path::new("standard input") } else { path }
 }
 
 /// Inputs and outputs put their names into their own I/O errors.

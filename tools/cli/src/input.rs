@@ -7,6 +7,11 @@ use std::path::{Path, PathBuf};
 use crate::failure::{Failure, Result, name, named};
 use crate::progress::Progress;
 
+/// The path of standard input and output.
+pub(crate) fn dash() -> &'static Path {
+    Path::new("-")
+}
+
 pub(crate) struct Input {
     source: Box<dyn Read>,
     name: PathBuf,
@@ -20,7 +25,7 @@ impl Input {
     }
 
     pub(crate) fn with_progress(path: &Path, progress: Progress) -> Result<Self> {
-        let (source, is_typed): (Box<dyn Read>, _) = match path == "-" {
+        let (source, is_typed): (Box<dyn Read>, _) = match path == dash() {
             true => (Box::new(io::stdin().lock()), io::stdin().is_terminal()),
             false => (Box::new(File::open(path).map_err(|error| not_opened(path, error))?), false),
         };
@@ -30,7 +35,7 @@ impl Input {
     /// Shows no progress if the output is text that may reach the screen.
     pub(crate) fn printed_to(self, output: &Path) -> Self {
         let is_file = || crate::output::stdout_file().is_some();
-        Self { progress: self.progress.unless(output == "-" && !is_file()), ..self }
+        Self { progress: self.progress.unless(output == dash() && !is_file()), ..self }
     }
 }
 
@@ -69,7 +74,7 @@ pub(crate) fn expand(paths: &[PathBuf], output: &Path) -> Result<Vec<PathBuf>> {
         let found: io::Result<Vec<_>> = if let Some(pattern) = pattern {
             let matches = glob::glob(pattern).map_err(|error| Failure::at(path, error))?;
             matches.map(|found| found.map_err(io::Error::from)).collect()
-        } else if path != "-" && path.is_dir() {
+        } else if path != dash() && path.is_dir() {
             fs::read_dir(path).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect())
         } else {
             files.push(path.clone());

@@ -85,7 +85,7 @@ pub(crate) fn load_schema(
     inline: &str,
     data: Option<&Path>,
 ) -> Result<Schema> {
-    if file == Some(Path::new("-")) && file == data {
+    if file == Some(input::dash()) && file == data {
         return Err(Failure::Usage("the schema and the data cannot both be standard input".into()));
     }
     let content = file.map_or_else(|| Ok(inline.into()), input::read)?;

@@ -8,6 +8,7 @@ use atomic_write_file::AtomicWriteFile;
 use same_file::Handle;
 
 use crate::failure::{Failure, Result, named};
+use crate::input::dash;
 
 /// How much binary output a pipe is spared if the command fails.
 const HELD_BACK: usize = 1 << 20;
@@ -39,7 +40,7 @@ impl Output {
             let input = crate::failure::name(input).display();
             return Err(Failure::Usage(format!("{input} is both an input and the output")));
         }
-        let name = if path == "-" { Path::new("standard output") } else { path };
+        let name = if path == dash() { Path::new("standard output") } else { path };
         let target = Target::open(path, content).map_err(|error| named(name, error))?;
         Ok(Self { target, name: name.into() })
     }
@@ -182,7 +183,7 @@ pub(crate) fn stdout_file() -> Option<File> {
 
 pub(crate) fn is_same_file(input: &Path, output: &Path) -> bool {
     // Opening a named pipe would wait, or take its data.
-    let open = |path: &Path, standard: fn() -> io::Result<Handle>| match path == "-" {
+    let open = |path: &Path, standard: fn() -> io::Result<Handle>| match path == dash() {
         true => standard().ok().filter(is_regular),
         false => path.is_file().then(|| Handle::from_path(path).ok())?,
     };

@@ -5,6 +5,8 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 
+use crate::input::dash;
+
 const DELAY: Duration = Duration::from_millis(500);
 
 /// It clears itself when the last clone is dropped.
@@ -22,7 +24,7 @@ impl Progress {
     /// Counts the bytes of these inputs.
     pub(crate) fn of_files(paths: &[impl AsRef<Path>]) -> Self {
         let size = |path: &Path| {
-            let metadata = path.metadata().ok().filter(|_| path != "-")?;
+            let metadata = path.metadata().ok().filter(|_| path != dash())?;
             metadata.is_file().then_some(metadata.len())
         };
         match paths.iter().map(|path| size(path.as_ref())).sum() {

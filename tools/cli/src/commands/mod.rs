@@ -7,11 +7,11 @@ mod print;
 mod schemas;
 
 use std::io::Write;
-use std::path::Path;
 
 use clap::{Args, CommandFactory, Subcommand};
 
 use crate::failure::Result;
+use crate::input::dash;
 
 #[derive(Subcommand)]
 #[command(rename_all = "lower")]
@@ -65,11 +65,6 @@ impl Command {
             Self::Completions(command) => command.run(),
         }
     }
-}
-
-/// The path of standard input and output.
-fn dash() -> &'static Path {
-    Path::new("-")
 }
 
 /// Prints a script that completes these commands in a shell

@@ -217,7 +217,7 @@ fn java_only_options() -> Vec<clap::Arg> {
 impl Compile {
     pub(super) fn run(self) -> Result {
         let (inputs, output) = split_output(match &self.paths[..] {
-            [kind, rest @ ..] if kind == "schema" || kind == "protocol" => rest,
+            [kind, rest @ ..] if matches!(kind.to_str(), Some("schema" | "protocol")) => rest,
             all => all,
         })?;
         let config = avro_build::Config::new().views(self.views);

@@ -31,6 +31,16 @@ fn fromjson_takes_plain_json_as_people_save_it() {
 }
 
 #[test]
+fn fromjson_takes_an_array_of_records() {
+    let (desk, words) = (Desk::new(), "fromjson --schema-file note.avsc -");
+    let items = json_of(0..9000).trim_end().replace('\n', ",\n");
+    assert_holds(&desk.pipe(words, format!("[\n{items}\n]\n")), 0..9000);
+    assert_holds(&desk.pipe(words, "[]"), []);
+    desk.refuses(words, format!("[{items}"), &["line 9000", "ends inside an array"]);
+    desk.refuses(words, format!("[{}]", json_of(0..2)), &["line 2", "expected `,` or `]`"]);
+}
+
+#[test]
 fn bad_json_names_its_line_and_field_and_writes_nothing() {
     let desk = Desk::new();
     let json = json_of(0..9000) + "\n{\"id\":\n\"x\"}\n";
