@@ -1,8 +1,10 @@
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::{env, fs, io, panic, thread};
 
-use avro_idl::Loader;
+use avro_idl::{Finding, Loader, SchemaSet};
 
+use crate::check::{Direction, Level, Lint, breaking_changes};
 use crate::plan::Plan;
 use crate::{Error, cargo, emit};
 
@@ -22,6 +24,8 @@ pub struct Config {
     loader: Loader,
     out_file: Option<PathBuf>,
     views: bool,
+    gates: Vec<(PathBuf, Direction)>,
+    lints: BTreeMap<Lint, Level>,
 }
 
 /// The outcome of [`Config::generate`].
@@ -34,6 +38,16 @@ pub struct Generated {
     pub warnings: Vec<String>,
     /// The files that were read and the folders that were searched.
     pub inputs: Vec<PathBuf>,
+}
+
+/// The outcome of [`Config::check`]. Each entry is `file:line:column: message (fix)`.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Verdict {
+    /// What the lints at [`Level::Warn`] found.
+    pub warnings: Vec<String>,
+    /// The breaking changes, and what the lints at [`Level::Deny`] found.
+    pub errors: Vec<String>,
 }
 
 impl Config {
@@ -62,6 +76,65 @@ impl Config {
     /// bytes from the encoded data and so decodes faster. Off by default.
     pub fn views(self, views: bool) -> Self {
         Self { views, ..self }
+    }
+
+    /// Fails the build unless the schemas can read all data of a released version, which is a file
+    /// or a folder. Call it for each version, or name a folder that has an entry for each.
+    ///
+    /// ```no_run
+    /// avro_build::Config::new().backward_compatible_with("released").compile(["schemas"])?;
+    /// # Ok::<(), avro_build::Error>(())
+    /// ```
+    pub fn backward_compatible_with(mut self, released: impl Into<PathBuf>) -> Self {
+        self.gates.push((released.into(), Direction::Backward));
+        self
+    }
+
+    /// Fails the build unless a released version can read all data of the schemas.
+    pub fn forward_compatible_with(mut self, released: impl Into<PathBuf>) -> Self {
+        self.gates.push((released.into(), Direction::Forward));
+        self
+    }
+
+    /// Both [backward](Self::backward_compatible_with) and [forward](Self::forward_compatible_with).
+    pub fn fully_compatible_with(self, released: impl Into<PathBuf>) -> Self {
+        let released = released.into();
+        self.backward_compatible_with(&released).forward_compatible_with(released)
+    }
+
+    /// Sets what one lint does. All are off by default.
+    pub fn lint(mut self, lint: Lint, level: Level) -> Self {
+        self.lints.insert(lint, level);
+        self
+    }
+
+    /// Sets what every lint does. Later calls of [`lint`](Self::lint) make exceptions.
+    pub fn lints(self, level: Level) -> Self {
+        Self { lints: Lint::ALL.iter().map(|&lint| (lint, level)).collect(), ..self }
+    }
+
+    /// Runs just the compatibility gate and the lints. Only a schema that is not valid is an error.
+    pub fn check(
+        &self,
+        inputs: impl IntoIterator<Item = impl AsRef<Path>>,
+    ) -> Result<Verdict, Error> {
+        let set = self.loader.load(inputs)?;
+        let errors = describe(&set, self.faults(&set, &mut Vec::new())?);
+        Ok(Verdict { warnings: describe(&set, self.linted(&set, Level::Warn)), errors })
+    }
+
+    fn linted(&self, set: &SchemaSet, level: Level) -> Vec<Finding> {
+        self.lints
+            .iter()
+            .filter(|(_, given)| **given == level)
+            .flat_map(|(lint, _)| lint.find(set))
+            .collect()
+    }
+
+    fn faults(&self, set: &SchemaSet, watched: &mut Vec<PathBuf>) -> Result<Vec<Finding>, Error> {
+        let mut faults = breaking_changes(set, &self.gates, &self.loader, watched)?;
+        faults.extend(self.linted(set, Level::Deny));
+        Ok(faults)
     }
 
     /// Compiles these files and folders, writes the result if it has changed, and tells Cargo the
@@ -95,12 +168,14 @@ impl Config {
 
     fn generate_here(&self, inputs: &[PathBuf]) -> Result<Generated, Error> {
         let set = self.loader.load(inputs)?;
+        let mut inputs = set.paths().map(Path::to_owned).collect();
+        set.refuse(&self.faults(&set, &mut inputs)?)?;
         let plan = Plan::new(&set, self.views)?;
-        Ok(Generated {
-            code: emit::file(&plan)?,
-            warnings: set.warnings().into_iter().chain(plan.warning()).collect(),
-            inputs: set.paths().map(Path::to_owned).collect(),
-        })
+        let mut warnings = set.warnings();
+        warnings.extend(
+            describe(&set, self.linted(&set, Level::Warn)).into_iter().chain(plan.warning()),
+        );
+        Ok(Generated { code: emit::file(&plan)?, warnings, inputs })
     }
 
     fn out_path(&self) -> Result<PathBuf, Error> {
@@ -113,6 +188,11 @@ impl Config {
             )),
         }
     }
+}
+
+fn describe(set: &SchemaSet, mut findings: Vec<Finding>) -> Vec<String> {
+    findings.sort_by_key(Finding::place);
+    findings.iter().map(|finding| set.describe(finding)).collect()
 }
 
 /// An untouched file spares the crate a rebuild.

@@ -17,14 +17,17 @@
 #![forbid(unsafe_code)]
 
 mod cargo;
+mod check;
 mod config;
 mod emit;
 mod error;
+mod graph;
 mod plan;
 
 use std::path::Path;
 
-pub use config::{Config, Generated};
+pub use check::{Level, Lint};
+pub use config::{Config, Generated, Verdict};
 pub use error::Error;
 
 /// Compiles these files and folders into `avro.rs` in `OUT_DIR`. [`Config`] has the options.

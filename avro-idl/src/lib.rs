@@ -23,13 +23,14 @@ mod logical;
 mod matching;
 mod model;
 mod parse;
+pub mod resolution;
 mod tree;
 mod write;
 
 pub use default::{DefaultError, DefaultValue};
 pub use diagnostic::{Error, Span};
 #[cfg(feature = "files")]
-pub use files::{Loader, SchemaSet};
+pub use files::{Finding, Loader, SchemaSet};
 pub use json::{Json, JsonValue, Properties};
 pub use logical::LogicalType;
 pub use model::{

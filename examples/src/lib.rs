@@ -5,6 +5,7 @@ include!(concat!(env!("OUT_DIR"), "/avro.rs"));
 /// Runs the code in the README and the manual as doctests.
 #[cfg(doctest)]
 #[doc = include_str!("../../README.md")]
+#[doc = include_str!("../../docs/compatibility.md")]
 #[doc = include_str!("../../docs/compiling.md")]
 #[doc = include_str!("../../docs/derive.md")]
 #[doc = include_str!("../../docs/evolution.md")]

@@ -236,7 +236,7 @@ fn repair_leaves_out_what_is_past_a_limit_but_never_destroys_it() {
     let second_count = file.len() - (2 + 3 + 16) - (8 + 16);
     file[second_count] ^= 0x80;
     fs::write(&path, &file).unwrap();
-    assert!(repair(&path, &path).unwrap_err().is_over_limit());
+    assert_mentions(repair(&path, &path).unwrap_err(), &["another path"]);
     assert_eq!(fs::read(&path).unwrap(), file);
 
     let copy = folder.path().join("copy.avro");
@@ -263,4 +263,14 @@ fn an_append_that_cannot_start_leaves_no_file() {
     let (_folder, path) = scratch();
     assert_mentions(Writer::<Value>::append(&path).unwrap_err(), &["needs a schema"]);
     assert!(!path.exists());
+}
+
+#[test]
+fn repair_in_place_spares_a_file_whose_first_marker_is_wrong() {
+    let (_folder, path) = scratch();
+    let mut file = file_of(&tweets(3), &WriteOptions::new());
+    file[file_of::<Tweet>(&[], &WriteOptions::new()).len() - 1] ^= 1;
+    fs::write(&path, &file).unwrap();
+    assert_mentions(repair(&path, &path).unwrap_err(), &["another path"]);
+    assert_eq!(fs::read(&path).unwrap(), file);
 }

@@ -2,8 +2,8 @@
 
 use avro_idl::LogicalType;
 
-use super::graph::{components, membership};
 use super::{Item, ItemId, ItemKind, Ty};
+use crate::graph::{components, membership};
 
 /// A larger fixed lives on the heap, or it would bloat every union and stack frame that holds it.
 const LARGEST_INLINE_FIXED: usize = 4096;

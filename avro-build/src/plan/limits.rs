@@ -2,10 +2,10 @@
 
 use avro_idl::SchemaSet;
 
-use super::graph::components;
 use super::layout::edges;
 use super::{Item, Ty};
 use crate::Error;
+use crate::graph::components;
 
 const MAX_NAMESPACE_SEGMENTS: usize = 64;
 /// The default of rustc's `recursion_limit`, less a margin for the user's own types.
@@ -16,7 +16,7 @@ pub(super) fn check_namespaces(set: &SchemaSet) -> Result<(), Error> {
     for (name, span) in names.chain(set.protocols().iter().map(|one| (&one.name, one.span))) {
         if name.namespace().split('.').count() > MAX_NAMESPACE_SEGMENTS {
             let message = format!("this namespace has more than {MAX_NAMESPACE_SEGMENTS} segments");
-            return Err(set.error_at(span, message).into());
+            set.refuse(&[avro_idl::Finding::new(Some(span), message, "")])?;
         }
     }
     Ok(())

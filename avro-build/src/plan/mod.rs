@@ -1,6 +1,5 @@
 //! Settles the Rust side before any of it is written: modules, names, types, boxes and traits.
 
-mod graph;
 mod layout;
 mod limits;
 mod lower;

@@ -159,13 +159,58 @@ impl SchemaSet {
         render::warnings(&self.report)
     }
 
-    /// An error about a place in these files, for a tool that has rules of its own.
-    pub fn error_at(&self, span: Span, message: impl Into<String>) -> Error {
-        let errors = vec![Diagnostic::at(span, message)];
-        Error(Box::new(Report {
-            errors,
-            warnings: Vec::new(),
-            sources: self.report.sources.clone(),
-        }))
+    /// The types of [`schemas`](Self::schemas).
+    pub fn main_types(&self) -> &[Type] {
+        &self.main_types
+    }
+
+    /// The file that a place of this set is in.
+    pub fn path_of(&self, span: Span) -> &Path {
+        Path::new(self.report.sources.get(span.file).map_or("", |source| &source.path))
+    }
+
+    /// A finding as `file:line:column: message (help)`.
+    pub fn describe(&self, finding: &Finding) -> String {
+        let mut line = String::new();
+        self.report.summarize(&finding.diagnostic(), &mut line).expect("a string takes any text");
+        line
+    }
+
+    /// An error that has these findings, unless there are none.
+    pub fn refuse(&self, findings: &[Finding]) -> Result<(), Error> {
+        if findings.is_empty() {
+            return Ok(());
+        }
+        let errors = findings.iter().map(Finding::diagnostic).collect();
+        Report { errors, warnings: Vec::new(), sources: self.report.sources.clone() }
+            .finish(())
+            .map(drop)
+    }
+}
+
+/// What a tool that has rules of its own finds wrong with a [`SchemaSet`].
+#[derive(Clone, Debug)]
+pub struct Finding {
+    /// What is wrong.
+    pub message: String,
+    span: Option<Span>,
+    help: String,
+}
+
+impl Finding {
+    /// `help` says how to fix it, and may be empty.
+    pub fn new(span: Option<Span>, message: String, help: &str) -> Self {
+        Self { message, span, help: help.into() }
+    }
+
+    /// A key that sorts findings by file and position.
+    pub fn place(&self) -> impl Ord + use<> {
+        self.span.map(Span::place)
+    }
+
+    fn diagnostic(&self) -> Diagnostic {
+        let labels = self.span.map(|span| (span, String::new())).into_iter().collect();
+        let help = Some(self.help.clone()).filter(|help| !help.is_empty());
+        Diagnostic { message: self.message.clone(), labels, help }
     }
 }

@@ -109,13 +109,22 @@ impl StoredBlock<'_> {
 
 impl<T, W: Write> Writer<T, W> {
     /// Adds the remaining blocks of another file as they are stored, and gives the number of their
-    /// records. It is an error if that file has another codec, or another schema on the wire.
+    /// records. It is an error if that file has another codec, another schema on the wire, or user
+    /// metadata that this one lacks.
     pub fn copy_blocks(&mut self, blocks: &mut Blocks<impl Read>) -> Result<u64> {
-        let (theirs, ours) = (blocks.header().codec()?, self.packer.codec);
+        let (theirs, ours) = (blocks.header().codec()?, self.packer.header.codec()?);
         self.check_schema(blocks.header())?;
         if theirs != ours {
             return Err(Error::mismatch(format_args!(
                 "its codec is {theirs}, and that of the file being written is {ours}"
+            )));
+        }
+        let is_lost = |(key, value): &(&str, &[u8])| {
+            self.packer.header.metadata().get(*key).is_none_or(|ours| ours != value)
+        };
+        if let Some((key, _)) = blocks.header().user_entries().find(is_lost) {
+            return Err(Error::mismatch(format_args!(
+                "its metadata {key} is not that of the file being written"
             )));
         }
         self.packer.flush()?;
@@ -124,7 +133,7 @@ impl<T, W: Write> Writer<T, W> {
         })
     }
 
-    /// Does the same under any codec, by compressing each block anew.
+    /// Does the same under any codec and metadata, by compressing each block anew.
     pub fn recompress_blocks(&mut self, blocks: &mut Blocks<impl Read>) -> Result<u64> {
         self.check_schema(blocks.header())?;
         self.each_block(blocks, |writer, mut block| {

@@ -16,8 +16,7 @@ pub(super) struct Packer {
     /// The file's next bytes, ready to be written.
     pub(super) outbox: Vec<u8>,
     pub(super) schema: Schema,
-    pub(super) codec: Codec,
-    sync: SyncMarker,
+    pub(super) header: Header,
     block: Vec<u8>,
     records: u64,
     empty_items: u64,
@@ -57,8 +56,7 @@ impl Packer {
         Ok(Self {
             outbox: Vec::new(),
             schema,
-            codec,
-            sync,
+            header: header.clone(),
             block: Vec::new(),
             records: 0,
             empty_items: 0,
@@ -135,7 +133,7 @@ impl Packer {
 
     /// Adds a block that is already compressed. The packer has to be flushed.
     pub(super) fn add_stored(&mut self, records: u64, stored: &[u8]) -> Result<()> {
-        Frame::write(records, stored, &self.sync, &mut self.outbox)
+        Frame::write(records, stored, &self.header.sync, &mut self.outbox)
     }
 
     /// Adds encoded records as a block of their own.
@@ -147,7 +145,7 @@ impl Packer {
             )));
         }
         self.close(self.block.len())?;
-        self.sealer.seal(records, block, &self.sync, &mut self.outbox)
+        self.sealer.seal(records, block, &self.header.sync, &mut self.outbox)
     }
 
     /// Makes a block of the first `size` bytes.
@@ -155,7 +153,7 @@ impl Packer {
         if self.records == 0 {
             return Ok(());
         }
-        self.sealer.seal(self.records, &self.block[..size], &self.sync, &mut self.outbox)?;
+        self.sealer.seal(self.records, &self.block[..size], &self.header.sync, &mut self.outbox)?;
         self.block.drain(..size);
         (self.records, self.empty_items) = (0, 0);
         Ok(())

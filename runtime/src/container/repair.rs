@@ -44,10 +44,10 @@ pub struct Repair {
     pub records_damaged: u64,
     /// How many blocks are damaged, with or without their sync marker.
     pub blocks_damaged: u64,
-    /// How many of those are past a [limit](crate::Limits), and so may be whole after all.
-    pub blocks_past_limits: u64,
     /// The stretches of the file that damaged blocks take up.
     pub losses: Vec<Loss>,
+    /// Whether a block that was left out may be whole after all.
+    is_in_doubt: bool,
 }
 
 /// A stretch of a damaged file that holds no whole block.
@@ -65,8 +65,8 @@ pub struct Loss {
 /// A block is whole if its sync marker follows it and all its records decode. The header has to be
 /// whole too. An existing `repaired` is replaced only on success.
 ///
-/// A block past the default [limits](crate::Limits) is left out. It may be whole, so then the two
-/// paths have to differ.
+/// A block that is past the default [limits](crate::Limits), or has only a wrong marker, is left out.
+/// Its records may be sound, so then the two paths have to differ.
 ///
 /// ```no_run
 /// let report = avro_runtime::container::repair("torn.avro", "whole.avro")?;
@@ -80,23 +80,13 @@ pub fn repair(damaged: impl AsRef<Path>, repaired: impl AsRef<Path>) -> Result<R
     with_file(damaged, |file| {
         let (reader, mut sink) = (Reader::<Value>::new(file)?, Sink::create(repaired)?);
         let report = salvage(reader, &mut sink, Keep::WholeBlocks)?;
-        if damaged.canonicalize()? == repaired.canonicalize()? {
-            report.check_may_replace()?;
+        if report.is_in_doubt && damaged.canonicalize()? == repaired.canonicalize()? {
+            return Err(Error::invalid(
+                "a block that would be left out may be whole, so repair to another path and keep this file",
+            ));
         }
         sink.finish().map(|_| report)
     })
-}
-
-impl Repair {
-    /// It is an error if putting the repaired file in place of the other could lose a whole block.
-    pub fn check_may_replace(&self) -> Result<()> {
-        match self.blocks_past_limits {
-            0 => Ok(()),
-            _ => Err(Error::over_limit(
-                "a block is past a limit and may be whole, so repair to another path and keep this file",
-            )),
-        }
-    }
 }
 
 impl ReadOptions {
@@ -126,11 +116,14 @@ fn salvage<R: Read, W: Write>(
                 None => continue,
             },
             Err(error) if error.io_error().is_some() => return Err(error),
-            Err(cause) => pass_damage(&mut reader).map(|()| cause)?,
+            Err(cause) => {
+                salvage.report.is_in_doubt |= pass_damage(&mut reader)?;
+                cause
+            }
         };
         let (end, report) = (reader.unpacker.inbox.offset, &mut salvage.report);
         report.blocks_damaged += 1;
-        report.blocks_past_limits += u64::from(cause.is_over_limit());
+        report.is_in_doubt |= cause.is_over_limit();
         match report.losses.last_mut() {
             Some(last) if last.bytes.end == start => last.bytes.end = end,
             _ => report.losses.push(Loss { bytes: start..end, cause }),
@@ -206,8 +199,8 @@ fn check<const CHECK_TEXT: bool>(unpacker: &mut Unpacker, frame: &Frame) -> Resu
     unpacker.check_done()
 }
 
-/// Moves to where the next block may start.
-fn pass_damage<R: Read>(reader: &mut Reader<Value, R>) -> Result<()> {
+/// Moves to where the next block may start, and says whether only a marker was wrong.
+fn pass_damage<R: Read>(reader: &mut Reader<Value, R>) -> Result<bool> {
     let Unpacker { inbox, header, reading, .. } = &mut reader.unpacker;
     // If only the marker is damaged, the block after it is whole.
     if let Ok(frame) = Frame::outline(inbox.unread(), &reading.limits) {
@@ -215,14 +208,15 @@ fn pass_damage<R: Read>(reader: &mut Reader<Value, R>) -> Result<()> {
         while inbox.unread().len() < with_next && !inbox.is_closed {
             inbox.read_from(&mut reader.source)?;
         }
-        if inbox
-            .unread()
-            .get(..with_next)
-            .is_some_and(|bytes| find_marker(bytes, &header.sync).is_none())
+        if find_marker(&inbox.unread()[..with_next.min(inbox.unread().len())], &header.sync)
+            .is_none()
         {
             inbox.consume(frame.size());
-            return Ok(());
+            // Zeros, which a power cut leaves, look like blocks of no records.
+            return Ok(frame.records > 0);
         }
     }
-    inbox.drive(&mut reader.source, |inbox| pass_marker(inbox, &header.sync, u64::MAX)).map(drop)
+    inbox
+        .drive(&mut reader.source, |inbox| pass_marker(inbox, &header.sync, u64::MAX))
+        .map(|_| false)
 }

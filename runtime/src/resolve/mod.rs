@@ -1,7 +1,7 @@
 //! Reads data that was written with another schema than the reader's.
 
 mod cache;
-mod matching;
+
 mod plan;
 mod planner;
 mod reading;

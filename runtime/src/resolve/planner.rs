@@ -2,20 +2,21 @@
 
 use std::collections::HashMap;
 
-use avro_idl::DefinitionKind;
+use avro_idl::resolution::{Sides, Unmatched, match_fields, match_symbols};
 
-use super::matching::{Sides, match_fields};
 use super::plan::{DIRECT, FieldPlan, Plan, RecordPlan, Step, StepId};
 use super::route::Route;
-use crate::schema::{Branch, Field, Node, NodeId, Outline};
+use crate::schema::{Field, Layout, Node, NodeId, Outline};
 use crate::{Error, Result, Schema};
 
 /// Gives none if the writer's bytes are what the reader expects, and an error if none ever are.
 pub(super) fn plan(writer: &Schema, reader: &Schema) -> Result<Option<Plan>> {
-    let sides = Sides { writer: writer.layout(), reader: reader.layout() };
+    let (ours, theirs) = (writer.layout(), reader.layout());
+    let sides = Sides { writer: &ours.definitions, reader: &theirs.definitions };
+    let (known, pending) = Default::default();
     let mut planner =
-        Planner { sides, steps: vec![Step::Direct], known: HashMap::new(), pending: Vec::new() };
-    let root = planner.step_for(sides.writer.root, sides.reader.root);
+        Planner { writer: ours, reader: theirs, sides, steps: vec![Step::Direct], known, pending };
+    let root = planner.step_for(ours.root, theirs.root);
     while let Some((id, written, wanted)) = planner.pending.pop() {
         planner.steps[id] = planner.pair(written, wanted);
     }
@@ -41,6 +42,8 @@ pub(super) fn plan(writer: &Schema, reader: &Schema) -> Result<Option<Plan>> {
 }
 
 struct Planner<'a> {
+    writer: &'a Layout,
+    reader: &'a Layout,
     sides: Sides<'a>,
     steps: Vec<Step>,
     known: HashMap<(NodeId, NodeId), StepId>,
@@ -55,60 +58,49 @@ impl Planner<'_> {
 
     /// The step for any two types.
     fn step_for(&mut self, written: NodeId, wanted: NodeId) -> StepId {
-        let nodes = |branches: &[Branch]| branches.iter().map(|branch| branch.node).collect();
-        let candidates: Vec<_> = match &self.sides.reader[wanted] {
-            Node::Union(branches) => nodes(branches),
-            _ => vec![wanted],
+        let (ours, theirs) = (self.writer.branches(written), self.reader.branches(wanted));
+        let our_types: Vec<_> = ours.iter().map(|&id| self.writer.ty(id)).collect();
+        let their_types: Vec<_> = theirs.iter().map(|&id| self.reader.ty(id)).collect();
+        let matches = self.sides.match_branches(&our_types, &their_types);
+        let step = |(&branch, matched): (&NodeId, Result<_, Unmatched>)| match matched {
+            Ok((index, _)) => {
+                let step = self.step_for_pair(branch, theirs[index]);
+                let is_union = matches!(self.reader[wanted], Node::Union(_));
+                if is_union { self.add(Step::ReaderBranch(index as u32, step)) } else { step }
+            }
+            Err(unmatched) => self.add(self.failure(branch, wanted, unmatched.reason())),
         };
-        let Node::Union(branches) = &self.sides.writer[written] else {
-            return self.step_for_single(written, &[], wanted, &candidates);
-        };
-        let branches: Vec<_> = nodes(branches);
-        let spoken_for = self.sides.spoken_for(&branches, &candidates);
-        let steps = branches
-            .iter()
-            .map(|&branch| self.step_for_single(branch, &spoken_for, wanted, &candidates));
-        let union = Step::WriterUnion {
-            branches: steps.collect(),
-            is_widened: candidates.len() > branches.len(),
-        };
-        self.add(union)
+        let branches: Vec<_> = ours.iter().zip(matches).map(step).collect();
+        match self.writer[written] {
+            Node::Union(_) => {
+                self.add(Step::WriterUnion { branches, is_widened: theirs.len() > ours.len() })
+            }
+            _ => branches[0],
+        }
     }
 
-    fn step_for_single(
-        &mut self,
-        written: NodeId,
-        spoken_for: &[bool],
-        wanted: NodeId,
-        candidates: &[NodeId],
-    ) -> StepId {
-        let is_union = matches!(self.sides.reader[wanted], Node::Union(_));
-        let index = match self.sides.choose(written, spoken_for, candidates) {
-            Ok(index) => index,
-            Err(reason) => return self.add(self.failure(written, wanted, reason)),
-        };
-        let pair = (written, candidates[index]);
-        let step = self.known.get(&pair).copied().unwrap_or_else(|| {
+    fn step_for_pair(&mut self, written: NodeId, wanted: NodeId) -> StepId {
+        self.known.get(&(written, wanted)).copied().unwrap_or_else(|| {
             let id = self.add(Step::Direct);
-            self.known.insert(pair, id);
-            self.pending.push((id, pair.0, pair.1));
+            self.known.insert((written, wanted), id);
+            self.pending.push((id, written, wanted));
             id
-        });
-        if is_union { self.add(Step::ReaderBranch(index as u32, step)) } else { step }
+        })
     }
 
     fn failure(&self, written: NodeId, wanted: NodeId, reason: &str) -> Step {
-        let (written, wanted) =
-            (self.sides.writer.describe(written), self.sides.reader.describe(wanted));
+        let (written, wanted) = (self.writer.describe(written), self.reader.describe(wanted));
         Step::Fail(format!("the writer's {written} cannot be read as {wanted}{reason}"))
     }
 
     /// The step for two types that correspond. Neither is a union.
     fn pair(&mut self, written: NodeId, wanted: NodeId) -> Step {
-        if let Some(reason) = self.sides.change_of_meaning(written, wanted) {
-            return self.failure(written, wanted, reason);
+        if let Some(reason) =
+            self.sides.change_of_meaning(self.writer.ty(written), self.reader.ty(wanted))
+        {
+            return self.failure(written, wanted, &format!(": {reason}"));
         }
-        match (&self.sides.writer[written], &self.sides.reader[wanted]) {
+        match (&self.writer[written], &self.reader[wanted]) {
             // An int and a long are encoded alike.
             (Node::Int, Node::Float | Node::Double) => Step::FromInt,
             (Node::Long, Node::Float | Node::Double) => Step::FromLong,
@@ -128,20 +120,14 @@ impl Planner<'_> {
         if written.members() == wanted.members() {
             return Step::Direct;
         }
-        let default = match &self.sides.reader.definitions[&wanted.name].kind {
-            DefinitionKind::Enum { default: Some(symbol), .. } => wanted.position(symbol),
-            _ => None,
+        let matches = match_symbols(written.members(), &self.sides.reader[&wanted.name]);
+        let index = |(symbol, matched): (&String, Option<usize>)| {
+            matched.map(|index| index as u32).ok_or_else(|| format!(
+                "the writer's symbol {symbol} is not in the reader's enum {}, which has no default",
+                wanted.name
+            ))
         };
-        let index = |symbol: &String| {
-            let missing = || {
-                format!(
-                    "the writer's symbol {symbol} is not in the reader's enum {}, which has no default",
-                    wanted.name
-                )
-            };
-            wanted.position(symbol).or(default).map(|index| index as u32).ok_or_else(missing)
-        };
-        Step::Enum(written.members().iter().map(index).collect())
+        Step::Enum(written.members().iter().zip(matches).map(index).collect())
     }
 
     fn record(
@@ -149,7 +135,7 @@ impl Planner<'_> {
         (ours, written): (&Outline, &[Field]),
         (theirs, wanted): (&Outline, &[Field]),
     ) -> RecordPlan {
-        let Sides { writer, reader } = self.sides;
+        let Self { writer, reader, .. } = *self;
         let sources = match_fields(
             writer.definitions[&ours.name].fields(),
             reader.definitions[&theirs.name].fields(),

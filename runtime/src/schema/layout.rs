@@ -5,8 +5,7 @@ use std::ops::Index;
 use std::sync::{Arc, OnceLock};
 
 use avro_idl::{
-    DefaultValue, Definition, DefinitionKind, Definitions, LogicalType, Name, Order, Properties,
-    Type, TypeKind,
+    DefaultValue, Definition, DefinitionKind, Definitions, LogicalType, Name, Order, Type, TypeKind,
 };
 
 use super::Outline;
@@ -17,26 +16,10 @@ pub(crate) type NodeId = usize;
 
 pub(crate) struct Layout {
     nodes: Vec<(Node, Option<LogicalType>)>,
-    /// What each type says of its meaning, be that valid or not.
-    claims: HashMap<NodeId, Claim>,
+    /// Each node in the model, without what an array, map or union holds.
+    types: Vec<Type>,
     pub(crate) root: NodeId,
     pub(crate) definitions: Definitions,
-}
-
-/// The `logicalType` of a type, and its `scale`, as they are written.
-#[derive(PartialEq)]
-pub(crate) struct Claim {
-    keyword: String,
-    scale: String,
-}
-
-impl Claim {
-    fn of(properties: &Properties) -> Option<Self> {
-        let keyword = properties.get("logicalType")?.as_str()?.to_ascii_lowercase();
-        let scale = properties.get("scale").filter(|_| keyword == "decimal");
-        let scale = scale.map_or("0".into(), |scale| scale.to_string().replace('"', ""));
-        Some(Self { keyword, scale })
-    }
 }
 
 pub(crate) enum Node {
@@ -106,18 +89,14 @@ impl Layout {
         let named = definitions.iter().map(|definition| &definition.name).zip(0..).collect();
         let nodes =
             definitions.iter().map(|one| (Node::Null, LogicalType::of_definition(one))).collect();
-        let mut builder = Builder { nodes, named, claims: HashMap::new() };
+        let types =
+            definitions.iter().map(|one| TypeKind::Named(one.name.clone()).into()).collect();
+        let mut builder = Builder { nodes, named, types };
         for (id, definition) in definitions.iter().enumerate() {
             builder.nodes[id].0 = builder.definition(definition);
-            builder.claims.extend(Claim::of(&definition.properties).map(|claim| (id, claim)));
         }
         let root = builder.ty(schema.root());
-        Self {
-            nodes: builder.nodes,
-            claims: builder.claims,
-            root,
-            definitions: definitions.clone(),
-        }
+        Self { nodes: builder.nodes, types: builder.types, root, definitions: definitions.clone() }
     }
 
     /// How many nodes there are.
@@ -130,8 +109,16 @@ impl Layout {
         self.nodes[id].1
     }
 
-    pub(crate) fn claim(&self, id: NodeId) -> Option<&Claim> {
-        self.claims.get(&id)
+    pub(crate) fn ty(&self, id: NodeId) -> &Type {
+        &self.types[id]
+    }
+
+    /// The node itself, unless it is a union.
+    pub(crate) fn branches(&self, id: NodeId) -> Vec<NodeId> {
+        match &self[id] {
+            Node::Union(branches) => branches.iter().map(|branch| branch.node).collect(),
+            _ => vec![id],
+        }
     }
 
     /// The type as a message names it.
@@ -227,7 +214,7 @@ fn encode_default(value: &DefaultValue, out: &mut Encoder<'_>) -> Result<()> {
 struct Builder<'a> {
     nodes: Vec<(Node, Option<LogicalType>)>,
     named: HashMap<&'a Name, NodeId>,
-    claims: HashMap<NodeId, Claim>,
+    types: Vec<Type>,
 }
 
 impl Builder<'_> {
@@ -277,7 +264,14 @@ impl Builder<'_> {
                 Node::Union(branches.iter().map(branch).collect())
             }
         };
-        self.claims.extend(Claim::of(&ty.properties).map(|claim| (self.nodes.len(), claim)));
+        let mut shallow = Type::from(match &ty.kind {
+            TypeKind::Array(_) => TypeKind::Array(Box::new(TypeKind::Null.into())),
+            TypeKind::Map(_) => TypeKind::Map(Box::new(TypeKind::Null.into())),
+            TypeKind::Union(_) => TypeKind::Union(Vec::new()),
+            primitive => primitive.clone(),
+        });
+        shallow.properties.clone_from(&ty.properties);
+        self.types.push(shallow);
         self.nodes.push((node, LogicalType::of(ty)));
         self.nodes.len() - 1
     }

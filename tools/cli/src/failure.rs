@@ -41,11 +41,16 @@ impl Failure {
     }
 }
 
-/// Writes one line to standard error. What a file says cannot break it or steer the terminal.
+/// Writes one line to standard error.
 pub(crate) fn note(text: impl Display) {
-    let escaped = |c: char| if c.is_control() { c.escape_debug().to_string() } else { c.into() };
-    let line: String = text.to_string().chars().map(escaped).collect();
-    _ = writeln!(io::stderr(), "{line}");
+    _ = writeln!(io::stderr(), "{}", one_line(text));
+}
+
+/// What a file says must not break a line or steer the terminal.
+pub(crate) fn one_line(text: impl Display) -> String {
+    let is_hidden = |c: char| c.is_control() || c == '\u{feff}';
+    let escaped = |c: char| if is_hidden(c) { c.escape_debug().to_string() } else { c.into() };
+    text.to_string().chars().map(escaped).collect()
 }
 
 /// What messages call an input.

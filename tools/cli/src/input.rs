@@ -4,6 +4,8 @@ use std::fs::{self, File};
 use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
 use crate::failure::{Failure, Result, name, named};
 use crate::progress::Progress;
 
@@ -30,6 +32,11 @@ impl Input {
             false => (Box::new(File::open(path).map_err(|error| not_opened(path, error))?), false),
         };
         Ok(Self { source, name: name(path).into(), progress: progress.unless(is_typed) })
+    }
+
+    /// As UTF-8, if a byte-order mark says that it is UTF-16.
+    pub(crate) fn text(self) -> impl Read {
+        DecodeReaderBytesBuilder::new().utf8_passthru(true).build(self)
     }
 
     /// Shows no progress if the output is text that may reach the screen.
@@ -67,7 +74,7 @@ pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
 
 /// Replaces each folder and glob with its files, sorted. They must not hold the `output`, whose
 /// records a second run would then take twice.
-pub(crate) fn expand(paths: &[PathBuf], output: &Path) -> Result<Vec<PathBuf>> {
+pub(crate) fn expand(paths: &[PathBuf], output: Option<&Path>) -> Result<Vec<PathBuf>> {
     let mut files = Vec::new();
     for path in paths {
         let pattern = path.to_str().filter(|text| text.contains(['*', '?', '[']) && !path.exists());
@@ -77,6 +84,9 @@ pub(crate) fn expand(paths: &[PathBuf], output: &Path) -> Result<Vec<PathBuf>> {
         } else if path != dash() && path.is_dir() {
             fs::read_dir(path).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect())
         } else {
+            if path != dash() {
+                path.metadata().map_err(|error| not_opened(path, error))?;
+            }
             files.push(path.clone());
             continue;
         };
@@ -86,7 +96,9 @@ pub(crate) fn expand(paths: &[PathBuf], output: &Path) -> Result<Vec<PathBuf>> {
         if found.is_empty() && pattern.is_some() {
             return Err(Failure::at(path, "no file matches this"));
         }
-        if found.iter().any(|file| crate::output::is_same_file(file, output)) {
+        if output.is_some_and(|output| {
+            found.iter().any(|file| crate::output::is_same_file(file, output))
+        }) {
             return Err(Failure::Usage(format!(
                 "the output is among the files of {}",
                 path.display()

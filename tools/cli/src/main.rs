@@ -8,6 +8,7 @@ mod options;
 mod output;
 mod progress;
 mod spelling;
+mod stream;
 
 use std::process::ExitCode;
 
@@ -20,7 +21,7 @@ use commands::Command;
 #[command(
     name = "avro-tools",
     version,
-    infer_long_args = true,
+    args_override_self = true,
     max_term_width = 100,
     after_help = "A path of `-` is standard input or output. The exit status is 1 for bad data and 2 for bad usage."
 )]

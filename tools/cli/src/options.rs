@@ -99,6 +99,11 @@ pub(crate) fn load_schema(
     }
 }
 
+/// The files that a command reads.
+pub(crate) fn with_schema<'a>(data: &'a Path, schema: &'a Option<PathBuf>) -> Vec<&'a Path> {
+    [data].into_iter().chain(schema.as_deref()).collect()
+}
+
 /// Takes the last path as the output. They are one argument, so that options can stand among them.
 pub(crate) fn split_output(paths: &[PathBuf]) -> Result<(&[PathBuf], &Path)> {
     match paths {
@@ -112,7 +117,7 @@ pub(crate) fn split_output(paths: &[PathBuf]) -> Result<(&[PathBuf], &Path)> {
 pub(crate) struct Fragments {
     /// A file that holds the schema
     #[arg(long, value_name = "FILE")]
-    schema_file: Option<PathBuf>,
+    pub(crate) schema_file: Option<PathBuf>,
     /// The schema as JSON, or the input if --schema-file is given
     #[arg(value_name = "SCHEMA")]
     first: PathBuf,

@@ -1,7 +1,7 @@
 //! Outputs that appear whole or not at all.
 
-use std::fs::{File, TryLockError};
-use std::io::{self, BufWriter, Seek, SeekFrom, Write};
+use std::fs::{self, File, TryLockError};
+use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use atomic_write_file::AtomicWriteFile;
@@ -9,14 +9,14 @@ use same_file::Handle;
 
 use crate::failure::{Failure, Result, named};
 use crate::input::dash;
-
-/// How much binary output a pipe is spared if the command fails.
-const HELD_BACK: usize = 1 << 20;
+use crate::stream::BinaryStream;
 
 /// What is written takes effect with [`commit`](Self::commit).
 pub(crate) struct Output {
     target: Target,
     name: PathBuf,
+    /// After `target`, so that it finds its folders empty.
+    folders: NewFolders,
 }
 
 enum Target {
@@ -30,7 +30,10 @@ enum Target {
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Content {
     Text,
-    Binary,
+    /// An Avro file.
+    Container,
+    /// Encoded values with no header.
+    Values,
 }
 
 impl Output {
@@ -41,8 +44,9 @@ impl Output {
             return Err(Failure::Usage(format!("{input} is both an input and the output")));
         }
         let name = if path == dash() { Path::new("standard output") } else { path };
+        let folders = NewFolders::create(path.parent().unwrap_or(path))?;
         let target = Target::open(path, content).map_err(|error| named(name, error))?;
-        Ok(Self { target, name: name.into() })
+        Ok(Self { target, name: name.into(), folders })
     }
 
     /// For an Avro file made of Avro files, which may take the place of one of them.
@@ -50,18 +54,20 @@ impl Output {
         let written_as_read = inputs.iter().filter(|_| is_stdout(path));
         Self::create(
             path,
-            Content::Binary,
+            Content::Container,
             &written_as_read.map(PathBuf::as_path).collect::<Vec<_>>(),
         )
     }
 
     pub(crate) fn commit(self) -> Result {
         let committed = match self.target {
-            Target::Replacement(file, _lock) => file.commit(),
+            Target::Replacement(file, _lock) => file.commit().map(|()| remove_checksum(&self.name)),
             Target::Lines(mut sink) => sink.flush(),
             Target::Binary(mut stream) => stream.commit(),
         };
-        Ok(committed.map_err(|error| named(&self.name, error))?)
+        committed.map_err(|error| named(&self.name, error))?;
+        self.folders.keep();
+        Ok(())
     }
 }
 
@@ -69,7 +75,7 @@ impl Target {
     fn open(path: &Path, content: Content) -> io::Result<Self> {
         let stream = |sink: Box<dyn Write>, file| match content {
             Content::Text => Self::Lines(sink),
-            Content::Binary => Self::Binary(BinaryStream { sink, file, held: Vec::new(), sent: 0 }),
+            _ => Self::Binary(BinaryStream::new(sink, content, file)),
         };
         if is_stdout(path) {
             // A pipe of the usual size makes both ends wait for each other all the time.
@@ -81,7 +87,10 @@ impl Target {
         // Opening without truncating also checks the permission to write.
         let old = match File::options().write(true).open(path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => {
-                return Ok(Self::Replacement(AtomicWriteFile::open(path)?, None));
+                return match path.read_link() {
+                    Ok(missing) => Self::open(&path.with_file_name(missing), content),
+                    Err(_) => Ok(Self::Replacement(AtomicWriteFile::open(path)?, None)),
+                };
             }
             opened => opened?,
         };
@@ -110,48 +119,65 @@ impl Write for Output {
     }
 }
 
-/// Binary data on a stream. The last byte is always held back, so that what a failed command has
-/// sent is torn, and no reader takes it for a whole file.
-struct BinaryStream {
-    sink: Box<dyn Write>,
-    /// If the stream is a file, its length at the start and the file.
-    file: Option<(u64, File)>,
-    held: Vec<u8>,
-    sent: u64,
+/// The jar and Spark keep a checksum beside each file, and refuse a file that no longer has it.
+fn remove_checksum(path: &Path) {
+    if let Some(name) = path.file_name().and_then(|name| name.to_str()) {
+        _ = fs::remove_file(path.with_file_name(format!(".{name}.crc")));
+    }
 }
 
-impl BinaryStream {
-    fn add(&mut self, bytes: &[u8]) -> io::Result<()> {
-        match bytes.split_last() {
-            Some((last, most)) if self.sent > 0 || self.held.len() + most.len() > HELD_BACK => {
-                let held = std::mem::replace(&mut self.held, vec![*last]);
-                self.send(&held).and_then(|()| self.send(most))
-            }
-            _ => self.held.write_all(bytes),
+/// Folders that were made for an output, which go again unless they are kept.
+struct NewFolders(Vec<PathBuf>);
+
+impl NewFolders {
+    fn create(folder: &Path) -> Result<Self> {
+        if folder.to_string_lossy().contains(":/") && !folder.is_absolute() && !folder.exists() {
+            return Err(Failure::at(folder, "this is a URL, and only local paths are written"));
         }
+        let missing = folder.ancestors().take_while(|above| !above.exists());
+        let folders = Self(missing.map(PathBuf::from).collect());
+        fs::create_dir_all(folder).map_err(|error| named(folder, error))?;
+        Ok(folders)
     }
 
-    fn send(&mut self, bytes: &[u8]) -> io::Result<()> {
-        self.sent += bytes.len() as u64;
-        self.sink.write_all(bytes)
-    }
-
-    fn commit(&mut self) -> io::Result<()> {
-        let held = std::mem::take(&mut self.held);
-        self.send(&held).and_then(|()| self.sink.flush()).map(|()| self.file = None)
+    fn keep(mut self) {
+        self.0.clear();
     }
 }
 
-/// Takes back what went to a file, unless something else has written there too.
-impl Drop for BinaryStream {
+impl Drop for NewFolders {
     fn drop(&mut self) {
-        if let Some((start, file)) = &mut self.file {
-            _ = self.sink.flush();
-            if file.metadata().is_ok_and(|now| (*start..=*start + self.sent).contains(&now.len())) {
-                _ = file.set_len(*start).and_then(|()| file.seek(SeekFrom::Start(*start)));
-            }
-        }
+        self.0.iter().for_each(|folder| _ = fs::remove_dir(folder));
     }
+}
+
+/// Writes all of these files into `folder`, or none.
+pub(crate) fn write_files(
+    folder: &Path,
+    inputs: &[&Path],
+    files: impl Iterator<Item = io::Result<(String, Vec<u8>)>>,
+) -> Result {
+    let folders = NewFolders::create(folder)?;
+    let stage = tempfile::tempdir_in(folder).map_err(|error| named(folder, error))?;
+    let mut names = Vec::new();
+    for file in files {
+        let (name, content) = file?;
+        let (staged, path) = (stage.path().join(&name), folder.join(&name));
+        if let Ok(old) = path.metadata() {
+            // This checks that it may be replaced.
+            Output::create(&path, Content::Text, inputs)?;
+            File::create(&staged)?.set_permissions(old.permissions())?;
+        }
+        fs::write(staged, content).map_err(|error| named(&path, error))?;
+        names.push(name);
+    }
+    for name in names {
+        let path = folder.join(&name);
+        let target = path.canonicalize().unwrap_or(path);
+        fs::rename(stage.path().join(name), &target).map_err(|error| named(&target, error))?;
+    }
+    folders.keep();
+    Ok(())
 }
 
 /// Writes a whole text output.
@@ -165,11 +191,6 @@ pub(crate) fn write_text(
     write(&mut buffered).and_then(|()| buffered.flush())?;
     drop(buffered);
     output.commit()
-}
-
-/// Finds out whether a file could be written, before the first of several is.
-pub(crate) fn check_writable(path: &Path) -> Result {
-    Output::create(path, Content::Text, &[]).map(drop)
 }
 
 pub(crate) fn is_stdout(path: &Path) -> bool {

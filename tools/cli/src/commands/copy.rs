@@ -8,10 +8,10 @@ use avro_runtime::container::{Keep, ReadOptions, Reader, WriteOptions, Writer};
 use clap::{Args, ValueEnum};
 
 use super::dash;
-use crate::failure::{Failure, InFile, Result, name, note};
+use crate::failure::{Failure, InFile, Result, note};
 use crate::input::{self, Input};
 use crate::options::{Compression, split_output, threads};
-use crate::output::{Output, write_text};
+use crate::output::{Content, Output, write_text};
 use crate::progress::Progress;
 
 /// Copies a range or a sample of the records of Avro files that have one schema
@@ -30,8 +30,8 @@ pub(crate) struct Cat {
     /// The share of the records to keep, evenly spaced, from 0 to 1
     #[arg(long, default_value_t = 1.0, value_parser = share, allow_negative_numbers = true)]
     samplerate: f64,
-    /// Avro files, folders of them, or globs, and last the file to write, which gets the first
-    /// input's codec and metadata
+    /// Avro files, folders of them, or globs, which are read in the order of their names, and last
+    /// the file to write, which gets the first one's codec and metadata
     #[arg(required = true)]
     paths: Vec<PathBuf>,
 }
@@ -43,7 +43,8 @@ fn share(text: &str) -> Result<f64, &'static str> {
 impl Cat {
     pub(super) fn run(self) -> Result {
         let (inputs, output) = split_output(&self.paths)?;
-        let files = input::expand(inputs, output)?;
+        let mut files = input::expand(inputs, Some(output))?;
+        files.sort_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
         let (first, others) = files.split_first().ok_or_else(|| no_files(inputs))?;
         let progress = Progress::of_files(&files);
         let open = |path: &Path| {
@@ -74,7 +75,7 @@ impl Cat {
         writer.finish()?.commit()?;
         let listing = files.iter().map(|file| file.display().to_string());
         let lines = ["List of input files:".into()].into_iter().chain(listing);
-        tell(output, lines.chain([format!("{written} records written.")]))
+        tell(Some(output), lines.chain([format!("{written} records written.")]))
     }
 }
 
@@ -83,8 +84,8 @@ fn no_files(inputs: &[PathBuf]) -> Failure {
 }
 
 /// Prints a report where Java does, unless the data is going there.
-fn tell(output: &Path, lines: impl IntoIterator<Item = String>) -> Result {
-    if crate::output::is_stdout(output) {
+fn tell(output: Option<&Path>, lines: impl IntoIterator<Item = String>) -> Result {
+    if output.is_some_and(crate::output::is_stdout) {
         lines.into_iter().for_each(note);
         return Ok(());
     }
@@ -105,31 +106,18 @@ pub(crate) struct Concat {
 impl Concat {
     pub(super) fn run(self) -> Result {
         let (inputs, output) = split_output(&self.paths).unwrap_or((&self.paths, dash()));
-        let files = input::expand(inputs, output)?;
+        let files = input::expand(inputs, Some(output))?;
         let (first, others) = files.split_first().ok_or_else(|| no_files(inputs))?;
         let progress = Progress::of_files(&files);
         let open = |path: &Path| {
             ReadOptions::new().blocks(Input::with_progress(path, progress.clone())?).in_file(path)
         };
         let mut blocks = open(first)?;
-        let header = blocks.header().clone();
-        let options = WriteOptions::like(&header).in_file(first)?;
+        let options = WriteOptions::like(blocks.header()).in_file(first)?;
         let mut writer: Writer<Value, _> = options.writer(Output::create_over(output, &files)?)?;
         writer.copy_blocks(&mut blocks).in_file(first)?;
         for path in others {
-            blocks = open(path)?;
-            writer.check_schema(blocks.header()).in_file(path)?;
-            let is_other = |(key, value): &(&str, &[u8])| {
-                header.metadata().get(*key).is_none_or(|known| known != value)
-            };
-            if let Some((key, _)) = blocks.header().user_entries().find(is_other) {
-                let first = name(first).display();
-                return Err(Failure::at(
-                    path,
-                    format!("its metadata {key} is not that of {first}"),
-                ));
-            }
-            writer.copy_blocks(&mut blocks).in_file(path)?;
+            writer.copy_blocks(&mut open(path)?).in_file(path)?;
         }
         writer.finish()?.commit()
     }
@@ -199,15 +187,9 @@ impl Repair {
         let target = self.output.as_deref().filter(|_| self.mode != Mode::Report);
         let report = match target {
             Some(target) => {
-                // Only the repair that keeps all it can may replace its input.
-                let mut output = match keep {
-                    Keep::All => Output::create_over(target, std::slice::from_ref(path))?,
-                    _ => Output::create(target, crate::output::Content::Binary, &[path])?,
-                };
+                // What is left out might still be recovered by other means, so the input stays.
+                let mut output = Output::create(target, Content::Container, &[path])?;
                 let report = options.repair(Input::open(path)?, &mut output, keep).in_file(path)?;
-                if crate::output::is_same_file(path, target) {
-                    report.check_may_replace().in_file(path)?;
-                }
                 output.commit().map(|()| report)?
             }
             None if self.mode == Mode::Report => {
@@ -231,9 +213,6 @@ impl Repair {
             tally("records", report.records_found, report.records_damaged),
         ];
         let written = target.map(|_| format!("  Number of records written {}", report.records));
-        tell(
-            target.unwrap_or(Path::new("")),
-            lines.into_iter().chain(written).chain([String::new()]),
-        )
+        tell(target, lines.into_iter().chain(written).chain([String::new()]))
     }
 }

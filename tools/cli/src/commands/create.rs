@@ -12,7 +12,7 @@ use super::dash;
 
 use crate::failure::{Failure, InFile, Result};
 use crate::input::Input;
-use crate::options::{Compression, Fragments, JsonForm, WriterSchema};
+use crate::options::{Compression, Fragments, JsonForm, WriterSchema, with_schema};
 use crate::output::{Content, Output};
 use crate::progress::Progress;
 
@@ -36,8 +36,12 @@ impl FromJson {
     pub(super) fn run(self) -> Result {
         let (path, options) = (&self.input, self.compression.apply(WriteOptions::new())?);
         let schema = self.schema.load(Some(path))?;
-        let output = Output::create(dash(), Content::Binary, &[path])?;
-        let mut reader = Converter::new(&schema, self.form.get()).reader(Input::open(path)?);
+        let output = Output::create(
+            dash(),
+            Content::Container,
+            &with_schema(path, &self.schema.schema_file),
+        )?;
+        let mut reader = Converter::new(&schema, self.form.get()).reader(Input::open(path)?.text());
         let mut writer = options.schema(&schema).writer::<Value, _>(output)?;
         while let Some(record) = reader.next_encoded().in_file(path)? {
             writer.write_encoded(record).in_file(path)?;
@@ -62,8 +66,12 @@ pub(crate) struct JsonToFrag {
 impl JsonToFrag {
     pub(super) fn run(self) -> Result {
         let (schema, path) = self.fragments.load()?;
-        let mut output = Output::create(dash(), Content::Binary, &[path])?;
-        let mut reader = Converter::new(&schema, self.form.get()).reader(Input::open(path)?);
+        let mut output = Output::create(
+            dash(),
+            Content::Values,
+            &with_schema(path, &self.fragments.schema_file),
+        )?;
+        let mut reader = Converter::new(&schema, self.form.get()).reader(Input::open(path)?.text());
         let mut values = BufWriter::with_capacity(128 << 10, &mut output);
         while let Some(value) = reader.next_encoded().in_file(path)? {
             values.write_all(value)?;
@@ -92,7 +100,7 @@ impl FromText {
         const LONGEST_LINE: usize = 256 << 20;
         let (path, options) = (&self.input, self.compression.apply(WriteOptions::new())?);
         let mut text = BufReader::with_capacity(128 << 10, Input::open(path)?);
-        let output = Output::create(&self.output, Content::Binary, &[path])?;
+        let output = Output::create(&self.output, Content::Container, &[path])?;
         let mut writer = options.writer::<Vec<u8>, _>(output)?;
         let (mut line, mut number) = (Vec::new(), 1_u64);
         while let bytes @ [_, ..] = text.fill_buf()? {
@@ -147,7 +155,7 @@ impl Random {
         let seed = self.seed.unwrap_or_else(|| fastrand::i64(..));
         let mut random = avro_runtime::Random::new(&schema, seed)?;
         let inputs = self.schema.schema_file.as_deref();
-        let output = Output::create(&self.output, Content::Binary, inputs.as_slice())?;
+        let output = Output::create(&self.output, Content::Container, inputs.as_slice())?;
         let mut writer = options.schema(&schema).writer::<Value, _>(output)?;
         let progress = Progress::of_records(self.count);
         for _ in 0..self.count {

@@ -78,7 +78,7 @@ pub(crate) struct Count {
 
 impl Count {
     pub(super) fn run(self) -> Result {
-        let files = input::expand(&self.inputs, Path::new(""))?;
+        let files = input::expand(&self.inputs, None)?;
         let (progress, mut records) = (Progress::of_files(&files), 0);
         for path in &files {
             let input = Input::with_progress(path, progress.clone())?;
@@ -113,6 +113,7 @@ impl Info {
             encoded += block.decompress().in_file(path)?.len() as u64;
         }
         let size = |bytes| match bytes {
+            1 => "1 byte".into(),
             ..1024 => format!("{bytes} bytes"),
             _ => format!("{} bytes ({})", HumanCount(bytes), HumanBytes(bytes)),
         };

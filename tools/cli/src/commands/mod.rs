@@ -1,5 +1,6 @@
 //! The commands, by their names in Java.
 
+mod check;
 mod copy;
 mod create;
 mod inspect;
@@ -36,6 +37,8 @@ pub(crate) enum Command {
     Canonical(schemas::Canonical),
     Fingerprint(schemas::Fingerprint),
     Compile(schemas::Compile),
+    Compat(check::Compat),
+    Lint(check::LintCommand),
     Completions(Completions),
 }
 
@@ -62,6 +65,8 @@ impl Command {
             Self::Canonical(command) => command.run(),
             Self::Fingerprint(command) => command.run(),
             Self::Compile(command) => command.run(),
+            Self::Compat(command) => command.run(),
+            Self::Lint(command) => command.run(),
             Self::Completions(command) => command.run(),
         }
     }

@@ -11,7 +11,7 @@ use clap::Args;
 use super::dash;
 use crate::failure::{Failure, InFile, Result};
 use crate::input::Input;
-use crate::options::{Fragments, JsonForm, load_schema, threads};
+use crate::options::{Fragments, JsonForm, load_schema, threads, with_schema};
 use crate::output::{Content, Output};
 
 /// Prints the records of an Avro file as JSON, one on each line
@@ -51,7 +51,8 @@ impl ToJson {
         if !path.metadata().is_ok_and(|file| file.is_file() && file.len() < WORTH_THREADS) {
             printer = printer.threads(threads());
         }
-        let mut output = Output::create(dash(), Content::Text, &[path])?;
+        let mut output =
+            Output::create(dash(), Content::Text, &with_schema(path, &self.reader_schema_file))?;
         let reader = options.reader::<Value, _>(Input::open(path)?.printed_to(dash()));
         let records = printer.print_file(reader.in_file(path)?, &mut output).in_file(path)?;
         end_json(output, records, form)
@@ -83,7 +84,8 @@ pub(crate) struct FragToJson {
 impl FragToJson {
     pub(super) fn run(self) -> Result {
         let ((schema, path), form) = (self.fragments.load()?, self.form.get());
-        let mut output = Output::create(dash(), Content::Text, &[path])?;
+        let mut output =
+            Output::create(dash(), Content::Text, &with_schema(path, &self.fragments.schema_file))?;
         let printer = Printer::new(form).pretty(!self.no_pretty);
         let input = Input::open(path)?.printed_to(dash());
         let records = printer.print_encoded(&schema, input, &mut output).in_file(path)?;

@@ -1,22 +1,23 @@
 //! Commands on schema files.
 
 use std::collections::HashMap;
-use std::fs;
+
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
+use avro_build::Config;
 use avro_idl::{Loader, SchemaSet};
 use avro_runtime::json;
 use clap::{Args, ValueEnum};
 
 use super::dash;
-use crate::failure::{Failure, Result, name, named, note};
+use crate::failure::{Failure, Result, name, note};
 use crate::input;
 use crate::options::{load_schema, split_output};
-use crate::output::write_text;
+use crate::output::{write_files, write_text};
 
 #[derive(Args)]
-struct Imports {
+pub(super) struct Imports {
     /// A folder in which to look for imports that are not beside the importing file
     #[arg(long, value_name = "FOLDER")]
     import_dir: Vec<PathBuf>,
@@ -25,6 +26,10 @@ struct Imports {
 }
 
 impl Imports {
+    pub(super) fn config(&self) -> Config {
+        self.import_dir.iter().fold(Config::new(), Config::import_dir)
+    }
+
     fn load_idl(&self, path: &Path) -> Result<SchemaSet> {
         let loader = self.import_dir.iter().fold(Loader::new(), Loader::import_dir);
         let set = loader.load_idl(name(path), &input::read(path)?)?;
@@ -86,26 +91,16 @@ impl Idl2Schemata {
         let names = || set.definitions().iter().map(|definition| &definition.name);
         let mut uses = HashMap::<_, usize>::new();
         names().for_each(|name| *uses.entry(name.simple()).or_default() += 1);
-        let mut files = Vec::new();
-        for name in names() {
+        let files = names().map(|name| {
             // Java would write one over the other.
             let stem = if uses[name.simple()] > 1 { name.full() } else { name.simple() };
             let schema = set.named_schema(name.full()).expect("it is among the definitions");
-            files.push((self.folder.join(format!("{stem}.avsc")), schema));
-        }
-        create_folder(&self.folder)?;
-        files.iter().try_for_each(|(path, _)| crate::output::check_writable(path))?;
-        for (path, schema) in files {
-            write_text(&path, &[&self.input], |out| {
-                json::indent(schema.to_string().as_bytes(), out).and_then(|()| writeln!(out))
-            })?;
-        }
-        Ok(())
+            let mut text = Vec::new();
+            json::indent(format!("{schema}\n").as_bytes(), &mut text)
+                .map(|()| (format!("{stem}.avsc"), text))
+        });
+        write_files(&self.folder, &set.paths().collect::<Vec<_>>(), files)
     }
-}
-
-fn create_folder(path: &Path) -> Result {
-    Ok(fs::create_dir_all(path).map_err(|error| named(path, error))?)
 }
 
 /// Writes a schema's Parsing Canonical Form
@@ -220,14 +215,12 @@ impl Compile {
             [kind, rest @ ..] if matches!(kind.to_str(), Some("schema" | "protocol")) => rest,
             all => all,
         })?;
-        let config = avro_build::Config::new().views(self.views);
-        let config = self.imports.import_dir.iter().fold(config, avro_build::Config::import_dir);
-        let generated =
-            self.exclude.iter().fold(config, avro_build::Config::exclude).generate(inputs)?;
+        let config = self.imports.config().views(self.views);
+        let generated = self.exclude.iter().fold(config, Config::exclude).generate(inputs)?;
         warn(&generated.warnings);
         let is_file = output == dash() || output.extension().is_some_and(|it| it == "rs");
         let path = if is_file { output.into() } else { output.join("avro.rs") };
-        path.parent().map_or(Ok(()), create_folder)?;
+
         let inputs: Vec<_> = generated.inputs.iter().map(PathBuf::as_path).collect();
         write_text(&path, &inputs, |out| out.write_all(generated.code.as_bytes()))
     }

@@ -5,9 +5,9 @@ use crate::*;
 #[test]
 fn cat_takes_ranges_and_samples_across_files() {
     let desk = Desk::new();
-    desk.write("more.avro", file_of(25..40, 10, Codec::Snappy));
-    let report = desk.prints("cat --offset 23 notes.avro --limit 4 more.avro out.avro");
-    assert_eq!(report, "List of input files:\nnotes.avro\nmore.avro\n4 records written.\n");
+    desk.write("other.avro", file_of(25..40, 10, Codec::Snappy));
+    let report = desk.prints("cat --offset 23 other.avro -l 4 notes.avro out.avro");
+    assert_eq!(report, "List of input files:\nnotes.avro\nother.avro\n4 records written.\n");
     assert_holds(&desk.read("out.avro"), 23..27);
     assert!(desk.prints("getmeta out.avro").contains("till 4"));
     assert_holds(&desk.pipe("cat --samplerate 0.25 --limit 4 notes.avro -", ""), [0, 3, 7, 11]);
@@ -86,6 +86,6 @@ fn repair_loses_one_record_to_bad_text_and_one_block_to_a_torn_end() {
     let at = position_of(&file, "note 13");
     file[at] = 0xff;
     desk.write("bad.avro", &file[..file.len() - 3]);
-    desk.prints("repair bad.avro bad.avro");
-    assert_holds(&desk.read("bad.avro"), (0..13).chain(14..20));
+    desk.prints("repair bad.avro new/out.avro");
+    assert_holds(&desk.read("new/out.avro"), (0..13).chain(14..20));
 }

@@ -13,7 +13,7 @@ fn each_command_has_an_example_and_a_completion() {
     let names =
         listed.take_while(|line| !line.is_empty()).filter_map(|line| line[2..].split(' ').next());
     let names: Vec<_> = names.filter(|name| !["", "help"].contains(name)).collect();
-    assert_eq!(names.len(), 21);
+    assert_eq!(names.len(), 23);
     for name in names {
         let help = desk.prints(&format!("{name} --help"));
         assert!(help.split_once("Example:").unwrap().1.contains(&format!("avro-tools {name} ")));
@@ -31,22 +31,23 @@ fn a_failure_leaves_every_file_as_it_was() {
     desk.write("old", "precious");
     let before = desk.listing("");
     for command in ["cat", "concat", "recodec", "totext", "canonical", "idl"] {
-        for output in ["old", "new"] {
+        for output in ["old", "new", "deep/down/new"] {
             desk.refuses(&format!("{command} torn.avro {output}"), "", &["torn.avro"]);
         }
     }
     desk.refuses("recodec missing.avro old", "", &["missing.avro"]);
-    desk.refuses("recodec notes.avro missing/new", "", &["missing/new"]);
+    desk.refuses("recodec notes.avro old/new", "", &["old"]);
+    desk.refuses("cat --limit 1 notes.avro other.avro new", "", &["other.avro"]);
     assert_eq!((desk.listing(""), desk.text("old")), (before, "precious".into()));
 }
 
 #[test]
-fn a_long_output_that_fails_is_torn_on_a_pipe_and_taken_back_from_a_file() {
+fn a_long_output_that_fails_is_spoilt_on_a_pipe_and_taken_back_from_a_file() {
     let desk = Desk::new();
     desk.write("long.json", json_of(0..120_000) + "oops");
     let words = "fromjson --schema-file note.avsc long.json";
     let sent = desk.refuses(words, "", &["line 120001"]);
-    desk.refuses("count -", sent, &["ends inside"]);
+    desk.refuses("count -", sent, &["sync marker"]);
 
     desk.write("log", "before");
     let log = File::options().append(true).open(desk.0.path().join("log")).unwrap();
@@ -58,7 +59,7 @@ fn a_long_output_that_fails_is_torn_on_a_pipe_and_taken_back_from_a_file() {
 fn naming_the_input_as_the_output_is_safe_or_refused() {
     let desk = Desk::new();
     let file = desk.read("notes.avro");
-    for command in ["totext", "fromtext", "repair -o after"] {
+    for command in ["totext", "fromtext", "repair"] {
         desk.is_misused(&format!("{command} notes.avro ./notes.avro"));
     }
     desk.is_misused("canonical note.avsc note.avsc");
@@ -100,6 +101,11 @@ fn a_replaced_file_keeps_its_links_and_permissions() {
     let (real, link) = (desk.0.path().join("notes.avro"), desk.0.path().join("link.avro"));
     fs::set_permissions(&real, fs::Permissions::from_mode(0o600)).unwrap();
     symlink(&real, &link).unwrap();
+    symlink("far.avro", desk.0.path().join("dangling.avro")).unwrap();
+    desk.write(".dangling.avro.crc", "stale");
+    desk.prints(&format!("recodec file://{} dangling.avro", real.display()));
+    assert_holds(&desk.read("far.avro"), 0..25);
+    assert!(!desk.listing("").contains(&".dangling.avro.crc".into()));
     desk.prints("cat --limit 2 notes.avro link.avro");
     assert_holds(&desk.read("notes.avro"), 0..2);
     assert_eq!(

@@ -65,9 +65,15 @@ fn info_describes_the_file_and_its_schema() {
 fn tojson_takes_every_spelling_of_head() {
     let desk = Desk::new();
     assert_eq!(desk.prints("tojson notes.avro"), json_of(0..25));
-    for (words, count) in
-        [("--head", 10), ("--head=3", 3), ("--head 3", 3), ("-head 3", 3), ("--hea 99", 25)]
-    {
+    for (words, count) in [
+        ("--head", 10),
+        ("--head=3", 3),
+        ("--head 3", 3),
+        ("-head 3", 3),
+        ("--he 99", 25),
+        ("-h 2", 2),
+        ("--head --head=4", 4),
+    ] {
         assert_eq!(
             desk.prints(&format!("tojson {words} notes.avro")),
             json_of(0..count),

@@ -42,6 +42,9 @@ fn idl2schemata_writes_each_type_whole() {
             .canonical_form()
             .contains("fixed")
     );
+    desk.write("uses.avdl", r#"import schema "out/new/Id.avsc"; fixed Another(1);"#);
+    desk.is_misused("idl2schemata uses.avdl out/new");
+    assert_eq!(desk.listing("out/new"), ["Card.avsc", "Id.avsc"]);
     desk.pipe("idl2schemata - twins", "fixed a.Id(1); fixed b.Id(2); fixed b.Key(3);");
     assert_eq!(desk.listing("twins"), ["Key.avsc", "a.Id.avsc", "b.Id.avsc"]);
 }
@@ -91,4 +94,42 @@ fn compile_writes_what_a_build_script_would() {
     desk.write("bad.avsc", r#"["lung", "lang"]"#);
     desk.refuses("compile schema bad.avsc out", "", &["bad.avsc:1:2", "and 1 more"]);
     assert!(!desk.listing("").contains(&"out".into()));
+}
+
+#[test]
+fn compat_lists_each_breaking_change() {
+    let desk = Desk::new();
+    desk.write("wider.avsc", SCHEMA.replace("int", "long"));
+    assert_eq!(desk.prints("compat note.avsc wider.avsc"), "");
+    for mode in ["forward", "FULL"] {
+        let words = format!("compat --mode {mode} note.avsc wider.avsc");
+        let listed = desk.refuses(
+            &words,
+            "",
+            &["breaking changes: 1", "wider.avsc:1:", "long cannot be read as int"],
+        );
+        assert!(listed.starts_with(b"error: wider.avsc:1:"));
+    }
+    desk.refuses("compat missing.avsc note.avsc", "", &["missing.avsc"]);
+    desk.is_misused("compat note.avsc");
+}
+
+#[test]
+fn lint_warns_unless_told_otherwise() {
+    let desk = Desk::new();
+    assert_eq!(
+        desk.prints("lint note.avsc")
+            .lines()
+            .filter(|line| line.starts_with("warning: note.avsc:1:"))
+            .count(),
+        5
+    );
+    assert_eq!(desk.prints("lint --allow all note.avsc"), "");
+    let listed = desk.refuses(
+        "lint -A all -D missing-default note.avsc",
+        "",
+        &["field id", "[missing-default]"],
+    );
+    assert_eq!(String::from_utf8(listed).unwrap().lines().count(), 1);
+    desk.is_misused("lint --deny typos note.avsc");
 }

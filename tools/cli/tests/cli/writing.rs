@@ -27,7 +27,10 @@ fn fromjson_writes_under_every_codec() {
 fn fromjson_takes_plain_json_as_people_save_it() {
     let json =
         "\u{feff}{ \"text\": \"note 0\",\r\n \"id\": 0 }\r\n\r\n{\"id\":1,\"text\":\"note 1\"}";
-    assert_holds(&Desk::new().pipe("fromjson --plain --schema-file note.avsc -", json), 0..2);
+    let utf16 = json.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for saved in [json.as_bytes().to_vec(), utf16] {
+        assert_holds(&Desk::new().pipe("fromjson --plain --schema-file note.avsc -", saved), 0..2);
+    }
 }
 
 #[test]

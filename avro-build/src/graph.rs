@@ -1,7 +1,7 @@
 //! Cycles in a directed graph, found without recursion.
 
 /// The strongly connected components, each after all those that it points to.
-pub(super) fn components(edges: &[Vec<usize>]) -> Vec<Vec<usize>> {
+pub(crate) fn components(edges: &[Vec<usize>]) -> Vec<Vec<usize>> {
     let mut reversed = vec![Vec::new(); edges.len()];
     for (from, targets) in edges.iter().enumerate() {
         targets.iter().for_each(|&to| reversed[to].push(from));
@@ -15,7 +15,7 @@ pub(super) fn components(edges: &[Vec<usize>]) -> Vec<Vec<usize>> {
 }
 
 /// Each node's index among `components`.
-pub(super) fn membership(components: &[Vec<usize>]) -> Vec<usize> {
+pub(crate) fn membership(components: &[Vec<usize>]) -> Vec<usize> {
     let mut component_of = vec![0; components.iter().map(Vec::len).sum()];
     for (index, component) in components.iter().enumerate() {
         component.iter().for_each(|&node| component_of[node] = index);
