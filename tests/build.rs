@@ -15,11 +15,44 @@ const RANDOM_SCHEMAS: u64 = 60;
 fn main() -> Result<(), Box<dyn Error>> {
     let out = PathBuf::from(env::var("OUT_DIR")?);
     avro_build::Config::new().views(true).compile(["schemas", "../schemas"])?;
+    avro_build::Config::new()
+        .views(true)
+        .serde(true)
+        .out_file("theirs.rs")
+        .compile(["options/common.avdl"])?;
+    with_options().out_file("options.rs").compile(["options"])?;
+    let every_type = avro_build::Config::new().views(true).serde(true).out_file("every_type.rs");
+    every_type
+        .string_type("::std::sync::Arc<::core::primitive::str>")
+        .bytes_type("::bytes::Bytes")
+        .map_type("::std::collections::BTreeMap")
+        .compile(["schemas"])?;
 
     random_types(&out, "random", random_schema::record)?;
     random_types(&out, "evolved", |seed| {
         random_evolution::evolve(&random_schema::record(seed), seed)
     })
+}
+
+fn with_options() -> avro_build::Config {
+    avro_build::Config::new()
+        .views(true)
+        .serde(true)
+        .string_type("::compact_str::CompactString")
+        .bytes_type("::bytes::Bytes")
+        .map_type("::std::collections::BTreeMap")
+        .logical_type("date", "::chrono::NaiveDate")
+        .logical_type("time-millis", "::chrono::NaiveTime")
+        .logical_type("time-micros", "::chrono::NaiveTime")
+        .logical_type("decimal", "::rust_decimal::Decimal")
+        .logical_type("uuid", "::uuid::Uuid")
+        .union_name("shop.Order.paidWith", "Payment")
+        .derive("shop.Card", "PartialOrd")
+        .derive("shop", "Clone")
+        .type_attribute("shop.Card", "#[serde(deny_unknown_fields)]")
+        .field_attribute("shop.Card.number", r#"#[serde(alias = "pan")]"#)
+        .extern_path("common", "crate::theirs::common")
+        .extern_path("lone.Tag", "crate::theirs::lone::Tag")
 }
 
 /// Writes `name.rs`: the types, and a macro that calls a function with each root type and its seed.

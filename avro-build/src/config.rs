@@ -5,6 +5,7 @@ use std::{env, fs, io, panic, thread};
 use avro_idl::{Finding, Loader, SchemaSet};
 
 use crate::check::{Direction, Level, Lint, breaking_changes};
+use crate::options::Options;
 use crate::plan::Plan;
 use crate::{Error, cargo, emit};
 
@@ -23,7 +24,7 @@ use crate::{Error, cargo, emit};
 pub struct Config {
     loader: Loader,
     out_file: Option<PathBuf>,
-    views: bool,
+    pub(crate) options: Options,
     gates: Vec<(PathBuf, Direction)>,
     lints: BTreeMap<Lint, Level>,
 }
@@ -70,12 +71,6 @@ impl Config {
     /// against the path within each input folder, and against the path with that folder in front.
     pub fn exclude(self, glob: impl Into<String>) -> Self {
         Self { loader: self.loader.exclude(glob), ..self }
-    }
-
-    /// Also generates a `NameRef<'a>` for each record and union, which borrows its strings and
-    /// bytes from the encoded data and so decodes faster. Off by default.
-    pub fn views(self, views: bool) -> Self {
-        Self { views, ..self }
     }
 
     /// Fails the build unless the schemas can read all data of a released version, which is a file
@@ -170,7 +165,7 @@ impl Config {
         let set = self.loader.load(inputs)?;
         let mut inputs = set.paths().map(Path::to_owned).collect();
         set.refuse(&self.faults(&set, &mut inputs)?)?;
-        let plan = Plan::new(&set, self.views)?;
+        let plan = Plan::new(&set, &self.options)?;
         let mut warnings = set.warnings();
         warnings.extend(
             describe(&set, self.linted(&set, Level::Warn)).into_iter().chain(plan.warning()),

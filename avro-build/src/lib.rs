@@ -22,6 +22,7 @@ mod config;
 mod emit;
 mod error;
 mod graph;
+mod options;
 mod plan;
 
 use std::path::Path;

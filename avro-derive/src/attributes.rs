@@ -1,76 +1,276 @@
-//! Reads `#[avro(...)]` and doc comments.
+//! Reads `#[avro(...)]` and doc comments, and the `#[serde(...)]` names that apache-avro goes by.
 
+use avro_idl::{Json, JsonValue};
+use proc_macro2::{Span, TokenStream, TokenTree};
 use syn::meta::ParseNestedMeta;
 use syn::parse::Parse;
-use syn::{Attribute, Expr, ExprLit, Lit, LitStr, Meta, Result, Type};
+use syn::spanned::Spanned;
+use syn::{Attribute, Error, Expr, ExprLit, Lit, LitInt, LitStr, Meta, Path, Result, Token, Type};
+
+/// What attributes stand on, with the keys that users may give there.
+#[derive(Clone, Copy)]
+pub(crate) struct Place(&'static str, &'static [&'static str]);
+
+impl Place {
+    pub(crate) const RECORD: Self = Self(
+        "a struct",
+        &[
+            "name",
+            "rename",
+            "namespace",
+            "alias",
+            "doc",
+            "property",
+            "rename_all",
+            "transparent",
+            "schema",
+            "crate",
+        ],
+    );
+    pub(crate) const FIXED: Self = Self(
+        "a fixed",
+        &[
+            "name",
+            "rename",
+            "namespace",
+            "alias",
+            "doc",
+            "property",
+            "logical_type",
+            "precision",
+            "scale",
+            "schema",
+            "crate",
+        ],
+    );
+    pub(crate) const NEWTYPE: Self =
+        Self("a newtype has the schema of its content, so it", &["transparent", "crate"]);
+    pub(crate) const ENUM: Self = Self(
+        "an enum",
+        &[
+            "name",
+            "rename",
+            "namespace",
+            "alias",
+            "doc",
+            "property",
+            "rename_all",
+            "symbols",
+            "schema",
+            "crate",
+        ],
+    );
+    pub(crate) const UNION: Self =
+        Self("an Avro union has no name, so this enum", &["namespace", "rename_all", "crate"]);
+    pub(crate) const FIELD: Self = Self(
+        "a field",
+        &[
+            "rename",
+            "alias",
+            "doc",
+            "default",
+            "property",
+            "skip",
+            "with",
+            "logical_type",
+            "precision",
+            "scale",
+        ],
+    );
+    pub(crate) const SYMBOL: Self = Self("a symbol", &["rename", "default"]);
+    pub(crate) const CONTENT: Self = Self(
+        "a lone value has the name of its type, so it",
+        &["with", "logical_type", "precision", "scale"],
+    );
+    pub(crate) const VARIANT: Self =
+        Self("a variant that is a record", &["rename", "alias", "doc", "property", "rename_all"]);
+    pub(crate) const BOUND: Self = Self(
+        "the schema file says the rest, so this type",
+        &["schema", "name", "symbols", "crate"],
+    );
+    pub(crate) const BOUND_MEMBER: Self =
+        Self("the schema file says the rest, so this", &["rename", "skip", "with"]);
+}
+
+pub(crate) enum DefaultGiven {
+    /// A bare `default`, on an enum's symbol.
+    Marker,
+    /// `default = false`: not even the null of an `Option`.
+    Off,
+    Value(Json),
+}
 
 #[derive(Default)]
-pub(crate) struct TypeAttributes {
+pub(crate) struct Attributes {
     pub(crate) name: Option<LitStr>,
     pub(crate) namespace: Option<LitStr>,
-    /// The type's own part of the schema that it was generated from.
+    pub(crate) rename_all: Option<LitStr>,
+    pub(crate) aliases: Vec<LitStr>,
+    pub(crate) doc: Option<String>,
+    pub(crate) default: Option<(DefaultGiven, Span)>,
+    pub(crate) properties: Vec<(LitStr, Json)>,
+    pub(crate) with: Option<Type>,
+    pub(crate) logical_type: Option<LitStr>,
+    pub(crate) precision: Option<LitInt>,
+    pub(crate) scale: Option<LitInt>,
+    pub(crate) schema: Option<LitStr>,
+    pub(crate) runtime: Option<Path>,
+    /// A generated type's own part of its schema.
     pub(crate) definition: Option<LitStr>,
     /// The generated type whose schema a view shares.
     pub(crate) view_of: Option<Type>,
-    pub(crate) symbols: Option<syn::Path>,
+    pub(crate) is_skipped: bool,
+    pub(crate) is_transparent: bool,
+    pub(crate) wants_symbols: bool,
+    keys: Vec<syn::Ident>,
 }
 
-impl TypeAttributes {
+impl Attributes {
+    /// Reads those of `avro`. [`check`](Self::check) says whether they belong.
     pub(crate) fn parse(attributes: &[Attribute]) -> Result<Self> {
         let mut found = Self::default();
-        each(attributes, |key, meta| match key {
-            "name" => set(&mut found.name, meta),
-            "namespace" => set(&mut found.namespace, meta),
-            "definition" => set(&mut found.definition, meta),
-            "view_of" => set(&mut found.view_of, meta),
-            "symbols" => {
-                found.symbols = Some(meta.path.clone());
-                Ok(())
+        for attribute in attributes.iter().filter(|attribute| attribute.path().is_ident("avro")) {
+            attribute.parse_nested_meta(|meta| found.read(&meta))?;
+        }
+        if found.definition.is_none() {
+            found.doc = found.doc.take().or_else(|| doc_comment(attributes));
+        }
+        Ok(found)
+    }
+
+    fn read(&mut self, meta: &ParseNestedMeta<'_>) -> Result<()> {
+        let key = meta.path.require_ident()?;
+        if self.keys.contains(key) && key != "alias" && key != "property" {
+            return Err(meta.error("this attribute is given twice"));
+        }
+        self.keys.push(key.clone());
+        match &*key.to_string() {
+            "name" | "rename" => self.name = value(meta)?,
+            "namespace" => self.namespace = value(meta)?,
+            "rename_all" => self.rename_all = value(meta)?,
+            "alias" => self.aliases.extend(value(meta)?),
+            "doc" => self.doc = value(meta)?.map(|doc: LitStr| doc.value()),
+            "default" => self.default = Some(default(meta)?),
+            "property" => property(meta, &mut self.properties)?,
+            "with" => self.with = value(meta)?,
+            "logical_type" => self.logical_type = value(meta)?,
+            "precision" => self.precision = value(meta)?,
+            "scale" => self.scale = value(meta)?,
+            "schema" => self.schema = value(meta)?,
+            "crate" if meta.input.peek2(LitStr) => {
+                self.runtime = Some(meta.value()?.parse::<LitStr>()?.parse()?)
             }
-            _ => Err(meta.error("a type takes `name`, `namespace` and `symbols`")),
-        })?;
-        Ok(found)
+            "crate" => self.runtime = value(meta)?,
+            "definition" => self.definition = value(meta)?,
+            "view_of" => self.view_of = value(meta)?,
+            "skip" => self.is_skipped = true,
+            "transparent" => self.is_transparent = true,
+            "symbols" => self.wants_symbols = true,
+            _ => pass_over(meta)?,
+        }
+        Ok(())
+    }
+
+    pub(crate) fn check(&self, Place(what, known): Place) -> Result<()> {
+        let is_known = |key: &&syn::Ident| {
+            known.iter().chain(&["definition", "view_of"]).any(|known| *key == known)
+        };
+        match self.keys.iter().find(|key| !is_known(key)) {
+            Some(key) => {
+                Err(Error::new(key.span(), format!("{what} takes only `{}`", known.join("`, `"))))
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// Fills in from `#[serde(...)]` what `#[avro(...)]` has left open.
+    pub(crate) fn or_serde(mut self, attributes: &[Attribute]) -> Result<Self> {
+        for attribute in attributes.iter().filter(|attribute| attribute.path().is_ident("serde")) {
+            attribute.parse_nested_meta(|meta| {
+                let has_value = meta.input.peek(Token![=]);
+                match &*meta.path.require_ident()?.to_string() {
+                    "rename" if has_value && self.name.is_none() => self.name = value(&meta)?,
+                    "rename_all" if has_value && self.rename_all.is_none() => {
+                        self.rename_all = value(&meta)?
+                    }
+                    "alias" => self.aliases.extend(value(&meta)?),
+                    "skip" => self.is_skipped = true,
+                    "transparent" => self.is_transparent = true,
+                    "flatten" => {
+                        return Err(
+                            meta.error("Avro fields cannot be flattened: list them in this struct")
+                        );
+                    }
+                    _ => pass_over(&meta)?,
+                }
+                Ok(())
+            })?;
+        }
+        Ok(self)
     }
 }
 
-/// The attributes of a field or variant.
-#[derive(Default)]
-pub(crate) struct MemberAttributes {
-    pub(crate) rename: Option<LitStr>,
-    pub(crate) with: Option<Type>,
-}
-
-impl MemberAttributes {
-    pub(crate) fn parse(attributes: &[Attribute]) -> Result<Self> {
-        let mut found = Self::default();
-        each(attributes, |key, meta| match key {
-            "rename" => set(&mut found.rename, meta),
-            "with" => set(&mut found.with, meta),
-            _ => Err(meta.error("a field or variant takes `rename` and `with`")),
-        })?;
-        Ok(found)
+/// Reads `("key" = "JSON")`.
+fn property(meta: &ParseNestedMeta<'_>, all: &mut Vec<(LitStr, Json)>) -> Result<()> {
+    const RESERVED: [&str; 10] = [
+        "type",
+        "name",
+        "namespace",
+        "doc",
+        "aliases",
+        "fields",
+        "symbols",
+        "size",
+        "default",
+        "order",
+    ];
+    let content;
+    syn::parenthesized!(content in meta.input);
+    let (key, _): (LitStr, Token![=]) = (content.parse()?, content.parse()?);
+    if RESERVED.contains(&&*key.value()) || all.iter().any(|known| known.0.value() == key.value()) {
+        return Err(Error::new(key.span(), "this key is Avro's own, or is given twice"));
     }
+    all.push((key, json(&content.parse()?)?));
+    Ok(())
 }
 
-fn each(
-    attributes: &[Attribute],
-    mut read: impl FnMut(&str, &ParseNestedMeta<'_>) -> Result<()>,
-) -> Result<()> {
-    for attribute in attributes.iter().filter(|attribute| attribute.path().is_ident("avro")) {
-        attribute.parse_nested_meta(|meta| read(&meta.path.require_ident()?.to_string(), &meta))?;
+fn value<T: Parse>(meta: &ParseNestedMeta<'_>) -> Result<Option<T>> {
+    meta.value()?.parse().map(Some)
+}
+
+fn pass_over(meta: &ParseNestedMeta<'_>) -> Result<()> {
+    while !meta.input.is_empty() && !meta.input.peek(Token![,]) {
+        meta.input.parse::<TokenTree>()?;
     }
     Ok(())
 }
 
-fn set<T: Parse>(slot: &mut Option<T>, meta: &ParseNestedMeta<'_>) -> Result<()> {
-    if slot.is_some() {
-        return Err(meta.error("this attribute is given twice"));
+fn default(meta: &ParseNestedMeta<'_>) -> Result<(DefaultGiven, Span)> {
+    match meta.input.peek(Token![=]).then(|| value(meta)).transpose()?.flatten() {
+        None => Ok((DefaultGiven::Marker, meta.path.span())),
+        Some(Lit::Bool(flag)) if !flag.value => Ok((DefaultGiven::Off, flag.span)),
+        Some(literal) => Ok((DefaultGiven::Value(json(&literal)?), literal.span())),
     }
-    *slot = Some(meta.value()?.parse()?);
-    Ok(())
 }
 
-pub(crate) fn doc(attributes: &[Attribute]) -> Option<String> {
+/// A string of JSON, or a bare number or boolean.
+fn json(literal: &Lit) -> Result<Json> {
+    let text = match literal {
+        Lit::Str(text) => text.value(),
+        Lit::Int(number) => number.base10_digits().into(),
+        Lit::Float(number) => number.base10_digits().into(),
+        Lit::Bool(flag) => return Ok(JsonValue::Bool(flag.value).into()),
+        _ => String::new(),
+    };
+    text.parse().map_err(|_| {
+        Error::new(
+            literal.span(),
+            r##"this is not JSON; text needs quotes of its own, as in r#""text""#"##,
+        )
+    })
+}
+
+fn doc_comment(attributes: &[Attribute]) -> Option<String> {
     let lines = attributes.iter().filter_map(|attribute| match &attribute.meta {
         Meta::NameValue(pair) if pair.path.is_ident("doc") => match &pair.value {
             Expr::Lit(ExprLit { lit: Lit::Str(line), .. }) => Some(line.value()),
@@ -81,4 +281,12 @@ pub(crate) fn doc(attributes: &[Attribute]) -> Option<String> {
     let lines: Vec<_> =
         lines.map(|line| line.strip_prefix(' ').unwrap_or(&line).to_owned()).collect();
     Some(lines.join("\n").trim().to_owned()).filter(|doc| !doc.is_empty())
+}
+
+/// The path of the runtime, even if other attributes are at fault.
+pub(crate) fn runtime(attributes: &[Attribute]) -> TokenStream {
+    match Attributes::parse(attributes).ok().and_then(|given| given.runtime) {
+        Some(path) => quote::quote!(#path),
+        None => quote::quote!(::avro_runtime),
+    }
 }

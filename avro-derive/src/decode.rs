@@ -1,123 +1,158 @@
 //! Writes `impl Decode`.
 
 use proc_macro2::TokenStream;
-use quote::quote;
+use quote::{quote, quote_spanned};
+use syn::spanned::Spanned;
 
-use crate::model::{Body, Branch, Field, Item, Symbol};
+use crate::model::{Body, Branch, Content, Field, Item, Record, Symbol};
 
 pub(crate) fn expand(item: &Item<'_>) -> TokenStream {
-    let ident = item.ident;
-    let (_, type_generics, where_clause) = item.generics.split_for_impl();
-    let parameters = &item.generics.params;
-    let borrowed = item.generics.lifetimes().map(|parameter| &parameter.lifetime);
     let methods = match &item.body {
-        Body::Record(fields) => record(fields),
-        Body::Fixed(_) => decode(&quote!(::core::result::Result::Ok(Self(
-            __private::FixedBytes::decode(__source)?
-        )))),
-        Body::Enum(symbols) => enumeration(symbols),
+        Body::Record(record) => {
+            methods(&new_record(&quote!(Self), record), Some(&over_record(record)))
+        }
+        Body::Newtype(record) => newtype(record),
+        Body::Fixed(..) => {
+            methods(&quote!(__private::FixedBytes::decode(__source).map(Self)), None)
+        }
+        Body::Enum(_, symbols) => methods(&enumeration(symbols), None),
         Body::Union(branches) => union(branches),
     };
-    quote! {
-        #[automatically_derived]
-        impl<'__de: #(#borrowed)+*, #parameters> __avro::Decode<'__de> for #ident #type_generics #where_clause {
-            #methods
-        }
-    }
+    let heading = item.heading(&quote!(__avro::Decode<'__de>), true);
+    quote!(#heading { #methods })
 }
 
-fn decode(body: &TokenStream) -> TokenStream {
+fn methods(decode: &TokenStream, decode_into: Option<&TokenStream>) -> TokenStream {
+    let decode_into = decode_into.into_iter();
     quote! {
         #[inline]
         fn decode<__S: __avro::Source<'__de>>(__source: &mut __S) -> __avro::Result<Self> {
-            #body
+            #decode
         }
+
+        #(
+            #[inline]
+            fn decode_into<__S: __avro::Source<'__de>>(&mut self, __source: &mut __S) -> __avro::Result<()> {
+                #decode_into
+            }
+        )*
     }
 }
 
-fn decode_into(body: &TokenStream) -> TokenStream {
+fn branch_methods(decode: &TokenStream, decode_into: &TokenStream) -> TokenStream {
+    let parameters = quote!(__source: &mut __S, __branch: ::core::primitive::u32);
     quote! {
         #[inline]
-        fn decode_into<__S: __avro::Source<'__de>>(&mut self, __source: &mut __S) -> __avro::Result<()> {
-            #body
+        fn decode_branch<__S: __avro::Source<'__de>>(#parameters) -> __avro::Result<Self> {
+            #decode
+        }
+
+        #[inline]
+        fn decode_branch_into<__S: __avro::Source<'__de>>(&mut self, #parameters) -> __avro::Result<()> {
+            #decode_into
         }
     }
 }
 
-fn record(fields: &[Field<'_>]) -> TokenStream {
-    let idents: Vec<_> = fields.iter().map(|field| field.ident).collect();
-    let names: Vec<_> = fields.iter().map(|field| &field.name).collect();
-    let adapters: Vec<_> = fields.iter().map(|field| field.wire.adapter()).collect();
-    let mut methods = decode(&quote! {
+/// Each skipped field and its default, with these tokens around them.
+fn skipped(
+    record: &Record<'_>,
+    before: &TokenStream,
+    between: &TokenStream,
+    after: &TokenStream,
+) -> TokenStream {
+    let each = |(member, ty): &(syn::Member, &syn::Type)| quote_spanned!(ty.span()=> #before #member #between ::core::default::Default::default() #after);
+    record.skipped.iter().map(each).collect()
+}
+
+fn initial_values(record: &Record<'_>) -> TokenStream {
+    skipped(record, &quote!(), &quote!(:), &quote!(,))
+}
+
+fn resets(record: &Record<'_>) -> TokenStream {
+    skipped(record, &quote!(self.), &quote!(=), &quote!(;))
+}
+
+fn new_record(path: &TokenStream, record: &Record<'_>) -> TokenStream {
+    let fields = record.fields.iter().map(|Field { member, name, wire, .. }| {
+        let adapter = wire.adapter();
+        quote!(#member: __private::decode_field::<#adapter, _, __S>(__source, &mut __record, #name)?,)
+    });
+    let skipped = initial_values(record);
+    quote! {
         let mut __record = __source.begin_record()?;
-        let __value = Self {
-            #(#idents: __private::decode_field::<#adapters, _, __S>(__source, &mut __record, #names)?,)*
-        };
+        let __value = #path { #(#fields)* #skipped };
         __source.end_record(__record)?;
         ::core::result::Result::Ok(__value)
+    }
+}
+
+fn over_record(record: &Record<'_>) -> TokenStream {
+    let fields = record.fields.iter().map(|Field { member, name, wire, .. }| {
+        let adapter = wire.adapter();
+        quote!(__private::decode_field_into::<#adapter, _, __S>(__source, &mut __record, &mut self.#member, #name)?;)
     });
-    methods.extend(decode_into(&quote! {
+    let resets = resets(record);
+    quote! {
         let mut __record = __source.begin_record()?;
-        #(__private::decode_field_into::<#adapters, _, __S>(__source, &mut __record, &mut self.#idents, #names)?;)*
+        #(#fields)*
+        #resets
         __source.end_record(__record)
-    }));
-    methods
+    }
+}
+
+fn newtype(record: &Record<'_>) -> TokenStream {
+    let (member, adapter) = (&record.fields[0].member, record.fields[0].wire.adapter());
+    let adapter = quote!(<#adapter as __avro::adapter::DecodeAs<_>>);
+    let (skipped, resets) = (initial_values(record), resets(record));
+    let wrap = quote!(map(|__value| Self { #member: __value, #skipped }));
+    let mut tokens = methods(
+        &quote!(#adapter::decode(__source).#wrap),
+        Some(&quote!(#resets #adapter::decode_into(&mut self.#member, __source))),
+    );
+    tokens.extend(branch_methods(
+        &quote!(#adapter::decode_branch(__source, __branch).#wrap),
+        &quote!(#resets #adapter::decode_branch_into(&mut self.#member, __source, __branch)),
+    ));
+    tokens
 }
 
 fn enumeration(symbols: &[Symbol<'_>]) -> TokenStream {
     let count = symbols.len() as u32;
     let (variants, indexes) = (symbols.iter().map(|symbol| symbol.ident), 0..count);
-    decode(&quote! {
+    quote! {
         match __source.symbol(#count)? {
             #(#indexes => ::core::result::Result::Ok(Self::#variants {}),)*
             _ => ::core::result::Result::Err(__private::no_such_index()),
         }
-    })
+    }
 }
 
 fn union(branches: &[Branch<'_>]) -> TokenStream {
-    let count = branches.len() as u32;
-    let indexes: Vec<_> = (0..count).collect();
-    let variants: Vec<_> = branches.iter().map(|branch| branch.ident).collect();
-    let adapters: Vec<_> = branches.iter().map(|branch| branch.wire.adapter()).collect();
-    let decode = decode(&quote! {
-        let __branch = __source.branch(#count)?;
-        __avro::Decode::decode_branch(__source, __branch)
-    });
-    let decode_into = decode_into(&quote! {
-        let __branch = __source.branch(#count)?;
-        __avro::Decode::decode_branch_into(self, __source, __branch)
-    });
-    quote! {
-        #decode
-        #decode_into
-
-        #[inline]
-        fn decode_branch<__S: __avro::Source<'__de>>(
-            __source: &mut __S,
-            __branch: ::core::primitive::u32,
-        ) -> __avro::Result<Self> {
-            match __branch {
-                #(#indexes => <#adapters as __avro::adapter::DecodeAs<_>>::decode(__source).map(Self::#variants),)*
-                _ => ::core::result::Result::Err(__private::no_such_index()),
+    let (count, mut fresh, mut reusing) = (branches.len() as u32, Vec::new(), Vec::new());
+    for (Branch { ident, content }, index) in branches.iter().zip(0_u32..) {
+        let body = match content {
+            Content::Record(record) => new_record(&quote!(Self::#ident), record),
+            Content::Value(wire) => {
+                let adapter = wire.adapter();
+                let adapter = quote!(<#adapter as __avro::adapter::DecodeAs<_>>);
+                reusing.push(quote!((#index, Self::#ident(__place)) => #adapter::decode_into(__place, __source),));
+                quote!(#adapter::decode(__source).map(Self::#ident))
             }
-        }
-
-        #[inline]
-        fn decode_branch_into<__S: __avro::Source<'__de>>(
-            &mut self,
-            __source: &mut __S,
-            __branch: ::core::primitive::u32,
-        ) -> __avro::Result<()> {
-            match (__branch, self) {
-                #((#indexes, Self::#variants(__place)) => {
-                    <#adapters as __avro::adapter::DecodeAs<_>>::decode_into(__place, __source)
-                })*
-                (_, __place) => {
-                    *__place = __avro::Decode::decode_branch(__source, __branch)?;
-                    ::core::result::Result::Ok(())
-                }
-            }
-        }
+        };
+        fresh.push(quote!(#index => { #body }));
     }
+    let index = quote!(let __branch = __source.branch(#count)?;);
+    let mut tokens = methods(
+        &quote!(#index __avro::Decode::decode_branch(__source, __branch)),
+        Some(&quote!(#index __avro::Decode::decode_branch_into(self, __source, __branch))),
+    );
+    tokens.extend(branch_methods(
+        &quote!(match __branch { #(#fresh)* _ => ::core::result::Result::Err(__private::no_such_index()) }),
+        &quote!(match (__branch, self) {
+            #(#reusing)*
+            (_, __place) => __avro::Decode::decode_branch(__source, __branch).map(|__value| *__place = __value),
+        }),
+    ));
+    tokens
 }

@@ -2,41 +2,61 @@
 
 use std::collections::HashSet;
 
+use avro_idl::{Definition, DefinitionKind, Json, Name, TypeKind};
 use proc_macro2::{Span, TokenStream};
-use quote::{ToTokens, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 use syn::{
-    Attribute, Data, DataEnum, DeriveInput, Error, Fields, GenericParam, Generics, Ident, LitStr,
+    Data, DataEnum, DeriveInput, Error, Fields, GenericArgument, Generics, Ident, LitStr, Member,
     Result, Type,
 };
 
-use crate::attributes::{MemberAttributes, TypeAttributes};
+use crate::attributes::{Attributes, DefaultGiven, Place};
+use crate::names::{Names, full_name};
+use crate::wire::{self, Wire};
 
 pub(crate) struct Item<'a> {
     pub(crate) ident: &'a Ident,
     pub(crate) generics: &'a Generics,
-    pub(crate) attributes: &'a [Attribute],
-    /// The full Avro name. A union has none, and does not use this.
-    pub(crate) name: String,
-    pub(crate) definition: Option<LitStr>,
-    pub(crate) view_of: Option<Type>,
+    pub(crate) origin: Origin,
     pub(crate) wants_symbols: bool,
     pub(crate) body: Body<'a>,
+    /// Constants that have the compiler check the type, or watch a file.
+    pub(crate) checks: Vec<TokenStream>,
+}
+
+/// Where the schema comes from.
+pub(crate) enum Origin {
+    /// The type itself.
+    Rust,
+    /// A schema file, of which this is the type's own part.
+    File(String),
+    /// The generated type that this is a view of.
+    View(Box<Type>),
 }
 
 pub(crate) enum Body<'a> {
-    Record(Vec<Field<'a>>),
-    Fixed(&'a Type),
-    Enum(Vec<Symbol<'a>>),
+    Record(Record<'a>),
+    /// A struct that is written as its one field.
+    Newtype(Record<'a>),
+    Fixed(Definition, &'a Type),
+    Enum(Definition, Vec<Symbol<'a>>),
     Union(Vec<Branch<'a>>),
 }
 
+pub(crate) struct Record<'a> {
+    /// With null for the type of each field.
+    pub(crate) definition: Definition,
+    pub(crate) fields: Vec<Field<'a>>,
+    pub(crate) skipped: Vec<(Member, &'a Type)>,
+}
+
 pub(crate) struct Field<'a> {
-    pub(crate) ident: &'a Ident,
+    pub(crate) member: Member,
     pub(crate) name: String,
-    pub(crate) attributes: &'a [Attribute],
     pub(crate) wire: Wire<'a>,
+    pub(crate) default: Option<(Json, Span)>,
+    pub(crate) may_default_to_null: bool,
 }
 
 pub(crate) struct Symbol<'a> {
@@ -46,200 +66,279 @@ pub(crate) struct Symbol<'a> {
 
 pub(crate) struct Branch<'a> {
     pub(crate) ident: &'a Ident,
-    pub(crate) wire: Wire<'a>,
+    pub(crate) content: Content<'a>,
 }
 
-/// A Rust type and the adapter that writes it.
-pub(crate) struct Wire<'a> {
-    pub(crate) ty: &'a Type,
-    with: Option<Type>,
+pub(crate) enum Content<'a> {
+    Value(Wire<'a>),
+    Record(Box<Record<'a>>),
 }
 
-impl Wire<'_> {
-    pub(crate) fn adapter(&self) -> TokenStream {
-        match &self.with {
-            Some(adapter) => adapter.to_token_stream(),
-            None => quote_spanned!(self.ty.span()=> __avro::adapter::Plain),
-        }
-    }
+/// How the attributes of a type's members are read.
+#[derive(Clone, Copy, PartialEq)]
+enum Style {
+    Written,
+    Bound,
+    Generated,
+}
 
-    /// The type that has the schema, ready for `::SHAPE` or `::describe`.
-    pub(crate) fn schema(&self) -> TokenStream {
-        let ty = self.ty;
-        match &self.with {
-            Some(adapter) => {
-                quote!(<<#adapter as __avro::adapter::Adapter<#ty>>::Schema as __avro::AvroSchema>)
-            }
-            None => quote!(<#ty as __avro::AvroSchema>),
-        }
+impl Style {
+    fn read(self, attributes: &[syn::Attribute], place: Place) -> Result<Attributes> {
+        let given = Attributes::parse(attributes)?;
+        given.check(if self == Self::Bound { Place::BOUND_MEMBER } else { place })?;
+        if self == Self::Written { given.or_serde(attributes) } else { Ok(given) }
     }
 }
 
 impl<'a> Item<'a> {
     pub(crate) fn new(input: &'a DeriveInput) -> Result<Self> {
-        let given = TypeAttributes::parse(&input.attrs)?;
-        let generic =
-            input.generics.params.iter().find(|param| !matches!(param, GenericParam::Lifetime(_)));
-        if let Some(param) = generic {
-            return Err(Error::new_spanned(
-                param,
-                "a type with an Avro schema can be generic only over lifetimes",
-            ));
+        let mut given = Attributes::parse(&input.attrs)?;
+        let (style, origin) = match (&given.definition, given.view_of.take()) {
+            (Some(json), _) => (Style::Generated, Origin::File(json.value())),
+            (_, Some(owned)) => (Style::Generated, Origin::View(Box::new(owned))),
+            _ if given.schema.is_some() => (Style::Bound, Origin::Rust),
+            _ => (Style::Written, Origin::Rust),
+        };
+        if style == Style::Written {
+            given = given.or_serde(&input.attrs)?;
         }
-        let body = match &input.data {
-            Data::Struct(data) => structure(&data.fields)?,
-            Data::Enum(data) => enumeration(data)?,
+        let name = match style {
+            Style::Written => {
+                full_name(own_name(&input.ident), given.name.as_ref(), given.namespace.as_ref())?
+            }
+            _ => Name::new(
+                &given.name.as_ref().map_or_else(|| own_name(&input.ident).0, LitStr::value),
+                "",
+            ),
+        };
+        let (body, place) = match &input.data {
+            Data::Struct(data) => structure(name, &data.fields, &given, style)?,
+            Data::Enum(data) if data.variants.iter().all(|variant| variant.fields.is_empty()) => {
+                (enumeration(name, data, &given, style)?, Place::ENUM)
+            }
+            Data::Enum(data) => (union(data, &given, style)?, Place::UNION),
             Data::Union(data) => {
                 return Err(Error::new_spanned(data.union_token, "use an enum for an Avro union"));
             }
         };
-        if let Some(symbols) = given.symbols.as_ref().filter(|_| !matches!(body, Body::Enum(_))) {
-            return Err(Error::new_spanned(
-                symbols,
-                "`symbols` is for an enum whose variants hold nothing",
-            ));
+        given.check(if style == Style::Bound { Place::BOUND } else { place })?;
+        let (ident, generics, wants_symbols) = (&input.ident, &input.generics, given.wants_symbols);
+        let item = Self { ident, generics, origin, wants_symbols, body, checks: Vec::new() };
+        match &given.schema {
+            Some(path) => crate::bind::bind(item, path, given.name.as_ref()),
+            None => Ok(item),
         }
-        if let (Body::Union(_), Some(name)) =
-            (&body, given.name.as_ref().or(given.namespace.as_ref()))
-        {
-            return Err(Error::new_spanned(
-                name,
-                "this enum is an Avro union, which has no name or namespace",
-            ));
+    }
+
+    /// Its records: itself, or those of its variants.
+    pub(crate) fn records(&self) -> Vec<&Record<'a>> {
+        match &self.body {
+            Body::Record(record) | Body::Newtype(record) => vec![record],
+            Body::Union(branches) => branches
+                .iter()
+                .filter_map(|branch| match &branch.content {
+                    Content::Record(record) => Some(&**record),
+                    Content::Value(_) => None,
+                })
+                .collect(),
+            _ => Vec::new(),
         }
-        Ok(Self {
-            ident: &input.ident,
-            generics: &input.generics,
-            attributes: &input.attrs,
-            name: full_name(&input.ident, &given)?,
-            wants_symbols: given.symbols.is_some(),
-            definition: given.definition,
-            view_of: given.view_of,
-            body,
-        })
     }
-}
 
-fn full_name(ident: &Ident, given: &TypeAttributes) -> Result<String> {
-    let (name, span) = avro_name(ident, given.name.as_ref());
-    if given.definition.is_some() || given.view_of.is_some() {
-        return Ok(name);
-    }
-    name.split('.').try_for_each(|part| check_name(part, span))?;
-    match given.namespace.as_ref().map(|namespace| (namespace.value(), namespace.span())) {
-        Some((namespace, span)) if !namespace.is_empty() && !name.contains('.') => {
-            namespace.split('.').try_for_each(|part| check_name(part, span))?;
-            Ok(format!("{namespace}.{name}"))
+    /// Everything that it writes.
+    pub(crate) fn wires(&self) -> Vec<&Wire<'a>> {
+        let mut wires: Vec<_> = self
+            .records()
+            .into_iter()
+            .flat_map(|record| &record.fields)
+            .map(|field| &field.wire)
+            .collect();
+        if let Body::Union(branches) = &self.body {
+            wires.extend(branches.iter().filter_map(|branch| match &branch.content {
+                Content::Value(wire) => Some(wire),
+                Content::Record(_) => None,
+            }));
         }
-        _ if ["null", "boolean", "int", "long", "float", "double", "bytes", "string"]
-            .contains(&&*name) =>
-        {
-            Err(Error::new(span, format!("`{name}` is the name of an Avro primitive")))
+        wires
+    }
+}
+
+fn own_name(ident: &Ident) -> (String, Span) {
+    (ident.unraw().to_string(), ident.span())
+}
+
+fn definition(name: Name, kind: DefinitionKind, given: &Attributes) -> Definition {
+    let mut definition = Definition::new(name, kind);
+    definition.doc.clone_from(&given.doc);
+    definition.aliases = given
+        .aliases
+        .iter()
+        .map(|alias| Name::new(&alias.value(), definition.name.namespace()))
+        .collect();
+    definition.properties = properties(given).collect();
+    definition
+}
+
+fn properties(given: &Attributes) -> impl Iterator<Item = (String, Json)> {
+    given.properties.iter().map(|(key, value)| (key.value(), value.clone()))
+}
+
+fn structure<'a>(
+    name: Name,
+    fields: &'a Fields,
+    given: &Attributes,
+    style: Style,
+) -> Result<(Body<'a>, Place)> {
+    let lone = fields.iter().next().filter(|field| fields.len() == 1 && field.ident.is_none());
+    if let Some(field) = lone.filter(|field| holds_bytes(&field.ty)) {
+        let mut fixed = definition(name, DefinitionKind::Fixed { size: 0 }, given);
+        if let Some(logical) = wire::logical_type(given)?.map(|logical| logical.properties()) {
+            let stated = logical.iter().map(|(key, value)| (key.to_owned(), value.clone()));
+            fixed.properties = stated.chain(properties(given)).collect();
         }
-        _ => Ok(name),
+        return Ok((Body::Fixed(fixed, &field.ty), Place::FIXED));
+    }
+    if lone.is_none() && !given.is_transparent {
+        return Ok((
+            Body::Record(record(name, fields, given, style, Place::FIELD)?),
+            Place::RECORD,
+        ));
+    }
+    let record = record(
+        name,
+        fields,
+        given,
+        style,
+        if lone.is_some() { Place::CONTENT } else { Place::FIELD },
+    )?;
+    match record.fields.len() {
+        1 => Ok((Body::Newtype(record), Place::NEWTYPE)),
+        _ => Err(Error::new_spanned(
+            fields,
+            "a transparent struct has one field that is not skipped",
+        )),
     }
 }
 
-fn avro_name(ident: &Ident, given: Option<&LitStr>) -> (String, Span) {
-    given.map_or_else(
-        || (ident.unraw().to_string(), ident.span()),
-        |name| (name.value(), name.span()),
-    )
-}
-
-fn check_name(name: &str, span: Span) -> Result<()> {
-    let is_legal = name.starts_with(|c: char| !c.is_numeric())
-        && name.chars().all(|c| c.is_alphanumeric() || c == '_');
-    if is_legal {
-        return Ok(());
-    }
-    Err(Error::new(
-        span,
-        format!("`{name}` is not an Avro name: a letter or `_`, then letters, digits and `_`"),
-    ))
-}
-
-/// Hands out the names of one type's fields or symbols.
-#[derive(Default)]
-struct Names(HashSet<String>);
-
-impl Names {
-    fn take(&mut self, ident: &Ident, rename: Option<&LitStr>) -> Result<String> {
-        let (name, span) = avro_name(ident, rename);
-        check_name(&name, span)?;
-        if !self.0.insert(name.clone()) {
-            return Err(Error::new(span, format!("the Avro name `{name}` is used twice")));
+/// Whether this is written as an array of bytes, or a `Box` of one.
+fn holds_bytes(ty: &Type) -> bool {
+    match (ty, wire::parts(ty)) {
+        (Type::Array(array), _) => wire::is_byte(&array.elem),
+        (Type::Group(group), _) => holds_bytes(&group.elem),
+        (_, Some((name, arguments))) => {
+            name == "Box"
+                && matches!(arguments[..], [GenericArgument::Type(inner)] if holds_bytes(inner))
         }
-        Ok(name)
-    }
-}
-
-fn structure(fields: &Fields) -> Result<Body<'_>> {
-    if let Fields::Unnamed(unnamed) = fields {
-        return match unnamed.unnamed.first() {
-            Some(only) if fields.len() == 1 && holds_array(&only.ty) => Ok(Body::Fixed(&only.ty)),
-            _ => Err(Error::new_spanned(
-                fields,
-                "name the fields for an Avro record, or hold one `[u8; N]` for a fixed",
-            )),
-        };
-    }
-    let mut names = Names::default();
-    let named = fields.iter().filter_map(|field| Some((field.ident.as_ref()?, field)));
-    let fields = named.map(|(ident, field)| {
-        let MemberAttributes { rename, with } = MemberAttributes::parse(&field.attrs)?;
-        let name = names.take(ident, rename.as_ref())?;
-        Ok(Field { ident, name, attributes: &field.attrs, wire: Wire { ty: &field.ty, with } })
-    });
-    fields.collect::<Result<_>>().map(Body::Record)
-}
-
-/// Whether this is written as an array, or a `Box` of one.
-fn holds_array(ty: &Type) -> bool {
-    match ty {
-        Type::Array(_) => true,
-        Type::Group(group) => holds_array(&group.elem),
-        Type::Path(path) => path.path.segments.last().is_some_and(|last| last.ident == "Box"),
         _ => false,
     }
 }
 
-fn enumeration(data: &DataEnum) -> Result<Body<'_>> {
-    let is_union = data.variants.iter().any(|variant| !variant.fields.is_empty());
-    let (mut symbols, mut branches) = (Vec::new(), Vec::new());
-    let (mut names, mut types) = (Names::default(), HashSet::new());
-    for variant in &data.variants {
-        let (ident, MemberAttributes { rename, with }) =
-            (&variant.ident, MemberAttributes::parse(&variant.attrs)?);
-        if !is_union {
-            if let Some(with) = with {
-                return Err(Error::new_spanned(with, "this variant holds no value to adapt"));
-            }
-            symbols.push(Symbol { ident, name: names.take(ident, rename.as_ref())? });
+fn record<'a>(
+    name: Name,
+    all: &'a Fields,
+    owner: &Attributes,
+    style: Style,
+    place: Place,
+) -> Result<Record<'a>> {
+    let mut names = Names::new(owner.rename_all.as_ref())?;
+    let (mut fields, mut skipped, mut declared) = (Vec::new(), Vec::new(), Vec::new());
+    for (index, (field, member)) in all.iter().zip(all.members()).enumerate() {
+        let given = style.read(&field.attrs, place)?;
+        if given.is_skipped {
+            skipped.push((member, &field.ty));
             continue;
         }
-        let content = match &variant.fields {
-            Fields::Unnamed(fields) if fields.unnamed.len() == 1 => &fields.unnamed[0],
-            _ => {
-                let message = "each variant of an Avro union holds one value: a struct for several fields, or `()` for null";
-                return Err(Error::new(ident.span(), message));
+        let own =
+            field.ident.as_ref().map_or_else(|| (format!("field_{index}"), field.span()), own_name);
+        let (name, wire) = (names.take(own, &given)?.0, Wire::new(&field.ty, &given)?);
+        let default = match &given.default {
+            Some((DefaultGiven::Marker, span)) => {
+                return Err(Error::new(
+                    *span,
+                    r#"give the default as JSON, as in `default = "0"`"#,
+                ));
             }
+            Some((DefaultGiven::Value(json), span)) => Some((json.clone(), *span)),
+            _ => None,
         };
-        if let Some(rename) = rename {
-            return Err(Error::new_spanned(
-                rename,
-                "a branch of a union takes the name of its type",
-            ));
-        }
-        let wire =
-            Wire { ty: &content.ty, with: with.or(MemberAttributes::parse(&content.attrs)?.with) };
-        if !types.insert(wire.schema().to_string()) {
-            return Err(Error::new_spanned(
-                wire.ty,
-                "an Avro union cannot have two branches of one type",
-            ));
-        }
-        branches.push(Branch { ident, wire });
+        let mut declaration = avro_idl::Field::new(&name, TypeKind::Null.into());
+        declaration.doc.clone_from(&given.doc);
+        declaration.default = default.clone().map(|default| default.0);
+        declaration.aliases = given.aliases.iter().map(LitStr::value).collect();
+        declaration.properties = properties(&given).collect();
+        declared.push(declaration);
+        fields.push(Field {
+            member,
+            name,
+            wire,
+            default,
+            may_default_to_null: given.default.is_none(),
+        });
     }
-    Ok(if is_union { Body::Union(branches) } else { Body::Enum(symbols) })
+    let kind = DefinitionKind::Record { fields: declared, is_error: false };
+    Ok(Record { definition: definition(name, kind, owner), fields, skipped })
+}
+
+fn enumeration<'a>(
+    name: Name,
+    data: &'a DataEnum,
+    owner: &Attributes,
+    style: Style,
+) -> Result<Body<'a>> {
+    let (mut names, mut symbols, mut default) =
+        (Names::new(owner.rename_all.as_ref())?, Vec::new(), None);
+    for variant in &data.variants {
+        let given = style.read(&variant.attrs, Place::SYMBOL)?;
+        let name = names.take(own_name(&variant.ident), &given)?.0;
+        match given.default {
+            Some((DefaultGiven::Marker, _)) if default.is_none() => default = Some(name.clone()),
+            Some((_, span)) => {
+                return Err(Error::new(span, "mark one symbol with a bare `default`"));
+            }
+            None => {}
+        }
+        symbols.push(Symbol { ident: &variant.ident, name });
+    }
+    // Rust's own default stands in, as it does for apache-avro.
+    let is_rusts =
+        |variant: &syn::Variant| variant.attrs.iter().any(|it| it.path().is_ident("default"));
+    let default =
+        default.or_else(|| Some(symbols[data.variants.iter().position(is_rusts)?].name.clone()));
+    let kind = DefinitionKind::Enum {
+        symbols: symbols.iter().map(|symbol| symbol.name.clone()).collect(),
+        default,
+    };
+    Ok(Body::Enum(definition(name, kind, owner), symbols))
+}
+
+fn union<'a>(data: &'a DataEnum, owner: &Attributes, style: Style) -> Result<Body<'a>> {
+    let (mut names, mut types) = (Names::new(owner.rename_all.as_ref())?, HashSet::new());
+    let branch = |variant: &'a syn::Variant| {
+        let (ident, fields) = (&variant.ident, &variant.fields);
+        let Some(lone) =
+            fields.iter().next().filter(|field| fields.len() == 1 && field.ident.is_none())
+        else {
+            let given = style.read(&variant.attrs, Place::VARIANT)?;
+            let name =
+                full_name(names.take(own_name(ident), &given)?, None, owner.namespace.as_ref())?;
+            return Ok(Branch {
+                ident,
+                content: Content::Record(Box::new(record(
+                    name,
+                    fields,
+                    &given,
+                    style,
+                    Place::FIELD,
+                )?)),
+            });
+        };
+        let given = style.read(&[&variant.attrs[..], &lone.attrs].concat(), Place::CONTENT)?;
+        let wire = Wire::new(&lone.ty, &given)?;
+        if !types.insert(wire.schema().to_string()) {
+            let message = "an Avro union cannot have two branches of one type; a variant with a named field is a record of its own";
+            return Err(Error::new_spanned(wire.ty, message));
+        }
+        Ok(Branch { ident, content: Content::Value(wire) })
+    };
+    data.variants.iter().map(branch).collect::<Result<_>>().map(Body::Union)
 }

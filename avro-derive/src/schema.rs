@@ -1,103 +1,174 @@
 //! Writes `impl AvroSchema`.
 
 use std::collections::HashSet;
+use std::hash::{DefaultHasher, Hash, Hasher};
 
+use avro_idl::{Definition, Json, JsonValue};
 use proc_macro2::TokenStream;
-use quote::quote;
-use syn::Attribute;
+use quote::{quote, quote_spanned};
 
-use crate::attributes;
-use crate::model::{Body, Field, Item};
+use crate::generics::detached;
+use crate::model::{Body, Content, Field, Item, Origin, Record};
 
 pub(crate) fn expand(item: &Item<'_>) -> TokenStream {
-    let Item { ident, name, generics, .. } = item;
-    let (impl_generics, type_generics, where_clause) = generics.split_for_impl();
-    if let Some(owned) = &item.view_of {
-        return quote! {
-            #[automatically_derived]
-            impl #impl_generics __avro::AvroSchema for #ident #type_generics #where_clause {
-                const SHAPE: __private::Shape = <#owned as __avro::AvroSchema>::SHAPE;
-
-                #[inline]
-                fn describe(__builder: &mut __private::SchemaBuilder) -> __private::Type {
-                    <#owned as __avro::AvroSchema>::describe(__builder)
-                }
-
-                #[inline]
-                fn schema() -> &'static __avro::Schema {
-                    <#owned as __avro::AvroSchema>::schema()
-                }
-            }
-        };
-    }
-    let mut check = None;
-    let (shape, description) = match &item.body {
-        Body::Union(branches) => {
-            let schemas: Vec<_> = branches.iter().map(|branch| branch.wire.schema()).collect();
-            let elided = generics.lifetimes().map(|_| quote!('static));
-            // Evaluating the shape has the compiler check that this is a legal union.
-            check = Some(quote!(let _ = <#ident<#(#elided),*> as __avro::AvroSchema>::SHAPE;));
-            (quote!(union(&[#(#schemas::SHAPE),*])), quote!(union(&[#(#schemas::describe),*])))
-        }
-        _ => {
-            let part = part(item);
-            (quote!(NAMED), quote!(named(#name, const { &__private::Part::#part })))
-        }
+    let heading = item.heading(&quote!(__avro::AvroSchema), false);
+    let (shape, description) = match &item.origin {
+        Origin::View(owned) => same_as(&quote!(<#owned as __avro::AvroSchema>)),
+        _ => own(item),
     };
+    // A `static` in a generic impl would be shared by its instances.
+    let schema = match &item.origin {
+        Origin::View(owned) => Some(quote!(<#owned as __avro::AvroSchema>::schema())),
+        _ if item.is_generic() => None,
+        _ => Some(quote! {
+            static __SCHEMA: __private::SchemaCell = __private::SchemaCell::new();
+            __private::schema_once(&__SCHEMA, <Self as __avro::AvroSchema>::describe)
+        }),
+    };
+    let schema =
+        schema.map(|body| quote!(#[inline] fn schema() -> &'static __avro::Schema { #body }));
+    let (ident, arguments) = (item.ident, item.generics.split_for_impl().1);
+    let mut checks = item.checks.clone();
+    checks
+        .extend(item.records().iter().flat_map(|record| &record.fields).filter_map(default_check));
+    if let Body::Union(_) = item.body {
+        // Evaluating the shape has the compiler check that this is a legal union.
+        checks.push(quote!({
+            let _ = <Self as __avro::AvroSchema>::SHAPE;
+        }));
+    }
+    // Those of a generic type can only wait for an instance.
+    let (now, later) = if item.is_generic() { (Vec::new(), checks) } else { (checks, Vec::new()) };
+    let own_type = detached(quote!(#ident #arguments), &quote!());
+    let now = now.into_iter().map(|check| detached(check, &own_type));
     quote! {
-        #check
+        #(const _: () = #now;)*
 
-        #[automatically_derived]
-        impl #impl_generics __avro::AvroSchema for #ident #type_generics #where_clause {
-            const SHAPE: __private::Shape = __private::Shape::#shape;
+        #heading {
+            const SHAPE: __private::Shape = #shape;
 
             #[inline]
             fn describe(__builder: &mut __private::SchemaBuilder) -> __private::Type {
-                __builder.#description
+                #(const { #later };)*
+                #description
             }
 
-            #[inline]
-            fn schema() -> &'static __avro::Schema {
-                static __SCHEMA: __private::SchemaCell = __private::SchemaCell::new();
-                __private::schema_once(&__SCHEMA, <Self as __avro::AvroSchema>::describe)
-            }
+            #schema
         }
     }
 }
 
-fn part(item: &Item<'_>) -> TokenStream {
-    if let Some(json) = &item.definition {
-        let fields = if let Body::Record(fields) = &item.body { &fields[..] } else { &[] };
-        let mut seen = HashSet::new();
-        let links = fields
-            .iter()
-            .map(|field| field.wire.schema())
-            .filter(|link| seen.insert(link.to_string()));
-        return quote!(Json(#json, &[#(#links::describe),*]));
-    }
-    let doc = doc(item.attributes);
+/// What tells one definition from a schema file from any other.
+pub(crate) fn stamp(json: &str) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    json.hash(&mut hasher);
+    hasher.finish()
+}
+
+/// An expression for the shape, and one that describes the type.
+type Schema = (TokenStream, TokenStream);
+
+fn same_as(other: &TokenStream) -> Schema {
+    (quote!(#other::SHAPE), quote!(#other::describe(__builder)))
+}
+
+fn own(item: &Item<'_>) -> Schema {
+    let stamp = if let Origin::File(json) = &item.origin { stamp(json) } else { 0 };
     match &item.body {
-        Body::Record(fields) => {
-            let fields = fields.iter().map(field);
-            quote!(Record(#doc, &[#(#fields),*]))
-        }
-        Body::Enum(symbols) => {
+        Body::Record(fields) => record(item, fields, stamp),
+        Body::Newtype(record) => same_as(&record.fields[0].wire.schema()),
+        Body::Enum(definition, symbols) => {
             let names = symbols.iter().map(|symbol| &symbol.name);
-            quote!(Enum(#doc, &[#(#names),*]))
+            let shape = quote!(__private::Shape::enumeration(#stamp, &[#(#names),*]));
+            (shape, named(item, definition, |json| quote!(Written(#json, &[]))))
         }
-        Body::Fixed(bytes) => quote!(Fixed(#doc, <#bytes as __private::FixedBytes>::SIZE)),
-        Body::Union(_) => TokenStream::new(),
+        Body::Fixed(definition, bytes) => {
+            let size = quote!(<#bytes as __private::FixedBytes>::SIZE);
+            (
+                quote!(__private::Shape::fixed(#stamp, #size)),
+                named(item, definition, |json| quote!(Fixed(#json, #size))),
+            )
+        }
+        Body::Union(branches) => {
+            let (shapes, descriptions): (Vec<_>, Vec<_>) = branches
+                .iter()
+                .map(|branch| match &branch.content {
+                    Content::Value(wire) => same_as(&wire.schema()),
+                    Content::Record(fields) => record(item, fields, 0),
+                })
+                .unzip();
+            (
+                quote!(__private::Shape::union(&[#(#shapes),*])),
+                quote!(__builder.union(&[#(|__builder| #descriptions),*])),
+            )
+        }
     }
 }
 
-fn field(field: &Field<'_>) -> TokenStream {
-    let (name, doc, schema) = (&field.name, doc(field.attributes), field.wire.schema());
-    quote!((#name, #doc, #schema::describe))
+fn record(item: &Item<'_>, record: &Record<'_>, stamp: u64) -> Schema {
+    let part = |json| {
+        let fields = record.fields.iter().map(|field| {
+            let (schema, may_be_null) = (field.wire.schema(), field.may_default_to_null);
+            quote!((#schema::describe, #may_be_null))
+        });
+        quote!(Written(#json, &[#(#fields),*]))
+    };
+    (quote!(__private::Shape::record(#stamp)), named(item, &record.definition, part))
 }
 
-fn doc(attributes: &[Attribute]) -> TokenStream {
-    match attributes::doc(attributes) {
-        Some(doc) => quote!(::core::option::Option::Some(#doc)),
-        None => quote!(::core::option::Option::None),
+/// `written` makes the part of a type that has no schema file, given its JSON.
+fn named(
+    item: &Item<'_>,
+    definition: &Definition,
+    written: impl FnOnce(String) -> TokenStream,
+) -> TokenStream {
+    let part = match &item.origin {
+        Origin::File(json) => {
+            let mut seen = HashSet::new();
+            let links = item
+                .wires()
+                .into_iter()
+                .map(|wire| wire.schema())
+                .filter(|link| seen.insert(link.to_string()));
+            quote!(Json(#json, &[#(#links::describe),*]))
+        }
+        _ => written(definition.to_part()),
+    };
+    let (name, part) = (definition.name.full(), quote!(const { &__private::Part::#part }));
+    if !item.is_generic() || matches!(item.origin, Origin::File(_)) {
+        return quote!(__builder.named(#name, #part));
     }
+    let (types, constants) =
+        (item.written_parameters(), item.generics.const_params().map(|it| &it.ident));
+    quote!(__builder.generic(#name, &[#(<#types as __avro::AvroSchema>::describe),*], &[#(&#constants),*], #part))
+}
+
+fn default_check(field: &Field<'_>) -> Option<TokenStream> {
+    let (json, span) = field.default.as_ref()?;
+    let (schema, literal) = (field.wire.schema(), literal(json));
+    let message = format!("this default does not fit the type of field `{}`", field.name);
+    Some(quote_spanned!(*span=> ::core::assert!(#schema::SHAPE.takes(&#literal), #message)))
+}
+
+fn literal(json: &Json) -> TokenStream {
+    let variant = match (&json.value, json.as_i64()) {
+        (_, Some(number)) => quote!(Integer(#number)),
+        (JsonValue::Null, _) => quote!(Null),
+        (JsonValue::Bool(_), _) => quote!(Boolean),
+        (JsonValue::Number(_), _) => quote!(Number),
+        (JsonValue::String(text), _) if text.chars().all(|c| c <= '\u{ff}') => {
+            let length = text.chars().count();
+            quote!(Text(#text, ::core::option::Option::Some(#length)))
+        }
+        (JsonValue::String(text), _) => quote!(Text(#text, ::core::option::Option::None)),
+        (JsonValue::Array(items), _) => {
+            let items = items.iter().map(literal);
+            quote!(Array(&[#(#items),*]))
+        }
+        (JsonValue::Object(members), _) => {
+            let values = members.iter().map(|member| literal(member.1));
+            quote!(Object(&[#(#values),*]))
+        }
+    };
+    quote!(__private::Literal::#variant)
 }

@@ -6,10 +6,10 @@ use quote::quote;
 use crate::model::{Body, Item};
 
 pub(crate) fn expand(item: &Item<'_>) -> TokenStream {
-    let (Body::Enum(symbols), true) = (&item.body, item.wants_symbols) else {
+    let (Body::Enum(definition, symbols), true) = (&item.body, item.wants_symbols) else {
         return TokenStream::new();
     };
-    let (ident, name, count) = (item.ident, &item.name, symbols.len());
+    let (ident, name, count) = (item.ident, definition.name.full(), symbols.len());
     let variants: Vec<_> = symbols.iter().map(|symbol| symbol.ident).collect();
     let names: Vec<_> = symbols.iter().map(|symbol| &symbol.name).collect();
     quote! {

@@ -48,6 +48,51 @@ pub enum DefaultValue {
     Record(Vec<DefaultValue>),
 }
 
+impl DefaultValue {
+    /// Adds its binary encoding to `out`.
+    pub fn encode(&self, out: &mut Vec<u8>) {
+        fn long(number: i64, out: &mut Vec<u8>) {
+            let mut rest = ((number << 1) ^ (number >> 63)) as u64;
+            while rest > 0x7f {
+                out.push(rest as u8 | 0x80);
+                rest >>= 7;
+            }
+            out.push(rest as u8);
+        }
+        fn sized(bytes: &[u8], out: &mut Vec<u8>) {
+            long(bytes.len() as i64, out);
+            out.extend(bytes);
+        }
+        fn run<T>(items: &[T], out: &mut Vec<u8>, each: impl Fn(&T, &mut Vec<u8>)) {
+            long(items.len() as i64, out);
+            items.iter().for_each(|item| each(item, out));
+            out.extend(items.first().map(|_| 0));
+        }
+        match self {
+            Self::Null => {}
+            Self::Boolean(value) => out.push(u8::from(*value)),
+            Self::Int(number) => long(i64::from(*number), out),
+            Self::Long(number) => long(*number, out),
+            Self::Float(number) => out.extend(number.to_le_bytes()),
+            Self::Double(number) => out.extend(number.to_le_bytes()),
+            Self::Bytes(bytes) => sized(bytes, out),
+            Self::String(text) => sized(text.as_bytes(), out),
+            Self::Fixed(bytes) => out.extend(bytes),
+            Self::Enum(index) => long(*index as i64, out),
+            Self::Array(items) => run(items, out, Self::encode),
+            Self::Map(entries) => run(entries, out, |(key, value), out| {
+                sized(key.as_bytes(), out);
+                value.encode(out);
+            }),
+            Self::Union(index, value) => {
+                long(*index as i64, out);
+                value.encode(out);
+            }
+            Self::Record(values) => values.iter().for_each(|value| value.encode(out)),
+        }
+    }
+}
+
 impl PartialEq for DefaultValue {
     fn eq(&self, other: &Self) -> bool {
         use DefaultValue::*;

@@ -72,8 +72,13 @@ impl LogicalType {
         Self::judge_definition(definition).unwrap_or(None)
     }
 
+    /// The one with this `logicalType`. A decimal has a precision and scale of 0.
+    pub fn from_keyword(keyword: &str) -> Option<Self> {
+        ALL.into_iter().find(|known| known.keyword() == keyword)
+    }
+
     /// The value of the `logicalType` attribute.
-    pub fn keyword(self) -> &'static str {
+    pub const fn keyword(self) -> &'static str {
         match self {
             Decimal { .. } => "decimal",
             BigDecimal => "big-decimal",
@@ -117,7 +122,7 @@ impl LogicalType {
 
 fn judge(properties: &Properties, base: &str, size: Option<usize>) -> Verdict {
     let keyword = properties.get("logicalType").and_then(Json::as_str);
-    let Some(logical) = ALL.into_iter().find(|known| Some(known.keyword()) == keyword) else {
+    let Some(logical) = keyword.and_then(LogicalType::from_keyword) else {
         return Ok(None);
     };
     let (fits, wanted) = match logical {

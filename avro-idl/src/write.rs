@@ -25,6 +25,13 @@ pub(crate) fn schema(schema: &Schema, style: Style) -> String {
     writer.finish()
 }
 
+pub(crate) fn schema_without(schema: &Schema, known: &Definitions) -> String {
+    let mut writer = Writer::new(&schema.definitions, Style::Full);
+    writer.defined.extend(known.iter().map(|definition| &definition.name));
+    writer.later(&schema.root, "");
+    writer.finish()
+}
+
 pub(crate) fn definition_part(definition: &Definition) -> String {
     let none = Definitions::default();
     let mut writer = Writer::new(&none, Style::Part);

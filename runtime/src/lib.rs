@@ -23,10 +23,13 @@
 //! in [`container`], and calls to generated services in [`rpc`].
 
 pub mod adapter;
+#[cfg(feature = "apache-avro")]
+pub mod apache;
 mod binary;
 pub mod container;
 mod datum;
 mod error;
+mod foreign;
 mod impls;
 mod inbox;
 pub mod json;
@@ -44,7 +47,7 @@ pub mod value;
 #[path = "private.rs"]
 pub mod __private;
 
-pub use avro_derive::AvroSchema;
+pub use avro_derive::{AvroSchema, compile};
 /// The schema model behind [`Schema::model`].
 pub use avro_idl as idl;
 pub use binary::{Encoder, Source, decode_into, encode_into, from_slice, to_vec};

@@ -2,14 +2,51 @@
 #![allow(missing_docs)]
 
 pub use avro_idl::Type;
+#[cfg(feature = "serde")]
+pub use serde;
+
+pub use crate::__needs_serde as needs_serde;
+#[cfg(feature = "serde")]
+pub use crate::foreign::serde::{Never, deserialize_fixed, serialize_fixed};
 
 use crate::adapter::{DecodeAs, EncodeAs};
 pub use crate::binary::{Decoder, RawSource, Task};
 use crate::binary::{Fresh, Over};
 pub use crate::logical::defaults::*;
 pub use crate::rpc::call::{Call, Reply, request, send};
-pub use crate::schema::{Describe, FieldPart, Part, SchemaBuilder, Shape};
+pub use crate::schema::{Describe, FieldPart, Literal, Part, SchemaBuilder, Shape};
 use crate::{Encoder, Error, Result, Source};
+
+#[cfg(feature = "serde")]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __needs_serde {
+    () => {};
+}
+
+#[cfg(not(feature = "serde"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __needs_serde {
+    () => {
+        ::core::compile_error!("`Config::serde` needs the feature `serde` of avro-runtime");
+    };
+}
+
+/// A default of a field whose logical type has another Rust type.
+pub fn converted<W, T: crate::adapter::Convert<W>>(default: W) -> T {
+    T::from_avro(default).expect("the schema's default should fit the type chosen for its field")
+}
+
+/// A default of a type that another crate has generated.
+pub fn decoded<T: crate::DecodeOwned>(default: &[u8]) -> T {
+    crate::from_slice(default).expect("the other crate's type should have the same schema")
+}
+
+#[inline]
+pub fn begin_variant(out: &mut Encoder<'_>, branch: u32, gap: u32) {
+    out.branch(branch, gap);
+}
 
 pub type SchemaCell = std::sync::OnceLock<crate::Schema>;
 

@@ -2,8 +2,9 @@
 
 use avro_idl::Type;
 
+use crate::adapter::{Array, DecodeAs, Plain};
 use crate::schema::{SchemaBuilder, Shape};
-use crate::{Encoder, Result, Schema, Source};
+use crate::{Encoder, Error, Result, Schema, Source};
 
 /// A type that has an Avro schema. Derive it, which also gives [`Encode`] and [`Decode`].
 ///
@@ -30,13 +31,18 @@ pub trait AvroSchema {
     #[doc(hidden)]
     const SHAPE: Shape;
 
+    /// A sequence of bytes is not an array, and stable Rust has no other way to tell.
+    #[doc(hidden)]
+    const IS_BYTE: bool = false;
+
     #[doc(hidden)]
     fn describe(builder: &mut SchemaBuilder) -> Type;
 
     /// The schema, which is put together on first use.
     ///
     /// # Panics
-    /// If two different Rust types within this one have the same Avro name.
+    /// If two different Rust types within this one have the same Avro name, or if a
+    /// hand-written default does not fit its record or logical type.
     fn schema() -> &'static Schema {
         SchemaBuilder::cached(Self::describe)
     }
@@ -53,6 +59,24 @@ pub trait Encode: AvroSchema {
     fn encode_branch(&self, out: &mut Encoder<'_>, gap: u32) -> Result<()> {
         out.branch(0, gap);
         self.encode(out)
+    }
+
+    #[doc(hidden)]
+    #[inline]
+    fn encode_slice(items: &[Self], out: &mut Encoder<'_>) -> Result<()>
+    where
+        Self: Sized,
+    {
+        Array::<Plain>::encode_all(items.iter(), out)
+    }
+
+    #[doc(hidden)]
+    #[inline]
+    fn encode_array(items: &[Self], out: &mut Encoder<'_>) -> Result<()>
+    where
+        Self: Sized,
+    {
+        Self::encode_slice(items, out)
     }
 }
 
@@ -81,6 +105,28 @@ pub trait Decode<'de>: AvroSchema + Sized {
     #[inline]
     fn decode_branch_into<S: Source<'de>>(&mut self, source: &mut S, _branch: u32) -> Result<()> {
         self.decode_into(source)
+    }
+
+    #[doc(hidden)]
+    #[inline]
+    fn decode_vec<S: Source<'de>>(source: &mut S) -> Result<Vec<Self>> {
+        <Array as DecodeAs<Vec<Self>>>::decode(source)
+    }
+
+    #[doc(hidden)]
+    #[inline]
+    fn decode_vec_into<S: Source<'de>>(place: &mut Vec<Self>, source: &mut S) -> Result<()> {
+        <Array as DecodeAs<Vec<Self>>>::decode_into(place, source)
+    }
+
+    #[doc(hidden)]
+    fn decode_array<const N: usize, S: Source<'de>>(source: &mut S) -> Result<[Self; N]> {
+        Self::decode_vec(source)?.try_into().map_err(|items: Vec<_>| {
+            Error::invalid(format_args!(
+                "the array has {} items, and its Rust type {N}",
+                items.len()
+            ))
+        })
     }
 }
 

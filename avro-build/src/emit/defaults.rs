@@ -14,7 +14,7 @@ impl Emitter<'_> {
         match (&field.default, &field.ty) {
             (Some(Union(_, content)), _) => **content == Null,
             (Some(value @ Record(_)), Ty::Item(id)) => self.is_all_defaults(*id, value),
-            (None, _) | (_, Ty::Logical(_)) => false,
+            (None, _) | (_, Ty::Logical(_) | Ty::Converted(..)) => false,
             (Some(value), _) => {
                 let zeros = [Null, Boolean(false), Int(0), Long(0), Float(0.0), Double(0.0)];
                 let empties =
@@ -55,10 +55,10 @@ impl Emitter<'_> {
             ),
             (Ty::Map(item), DefaultValue::Map(entries)) => {
                 let entries = entries.iter().map(|(key, value)| {
-                    let (key, value) = (string(key), self.value(value, item));
+                    let (key, value) = (self.string(key), self.value(value, item));
                     quote!((#key, #value))
                 });
-                collection(quote!(::std::collections::HashMap), entries)
+                collection(self.map_type(), entries)
             }
             (Ty::Item(id), _) => self.item_value(*id, value),
             (Ty::Boxed(id), _) if self.is_all_defaults(*id, value) => {
@@ -69,7 +69,25 @@ impl Emitter<'_> {
                 quote!(::std::boxed::Box::new(#value))
             }
             (Ty::Logical(logical), _) => logical_value(*logical, value),
+            (Ty::Converted(logical, _), _) => {
+                let (wire, value) = (types::logical_type(*logical), logical_value(*logical, value));
+                quote!(::avro_runtime::__private::converted::<#wire, _>(#value))
+            }
+            (_, DefaultValue::String(text)) => self.string(text),
+            (Ty::Bytes, _) if self.plan.options.bytes.is_some() => {
+                let (ty, bytes) = (self.ty(ty), primitive(value));
+                quote!(<#ty>::from(#bytes))
+            }
             _ => primitive(value),
+        }
+    }
+
+    fn string(self, text: &str) -> TokenStream {
+        let ty = self.ty(&Ty::String);
+        match self.plan.options.string {
+            Some(_) => quote!(<#ty>::from(#text)),
+            None if text.is_empty() => quote!(#ty::new()),
+            None => quote!(#ty::from(#text)),
         }
     }
 
@@ -78,6 +96,13 @@ impl Emitter<'_> {
         match (&item.kind, value) {
             _ if self.is_all_defaults(id, value) => {
                 quote!(<#path as ::core::default::Default>::default())
+            }
+            // The other crate may have chosen other types for its fields.
+            _ if item.external.is_some() => {
+                let mut bytes = Vec::new();
+                value.encode(&mut bytes);
+                let bytes = Literal::byte_string(&bytes);
+                quote!(::avro_runtime::__private::decoded::<#path>(#bytes))
             }
             (ItemKind::Record(_, fields), DefaultValue::Record(values)) => {
                 let idents = fields.iter().map(|field| &field.ident);
@@ -109,14 +134,6 @@ fn collection(path: TokenStream, items: impl ExactSizeIterator<Item = TokenStrea
     if items.len() == 0 { quote!(#path::new()) } else { quote!(#path::from([#(#items),*])) }
 }
 
-fn string(text: &str) -> TokenStream {
-    if text.is_empty() {
-        quote!(::std::string::String::new())
-    } else {
-        quote!(::std::string::String::from(#text))
-    }
-}
-
 fn logical_value(logical: LogicalType, value: &DefaultValue) -> TokenStream {
     match value {
         DefaultValue::String(text) => quote!(::avro_runtime::__private::uuid(#text)),
@@ -141,7 +158,6 @@ fn primitive(value: &DefaultValue) -> TokenStream {
         DefaultValue::Long(number) => Literal::i64_unsuffixed(*number).to_token_stream(),
         DefaultValue::Float(number) => float(&format!("{number:?}"), "f32"),
         DefaultValue::Double(number) => float(&format!("{number:?}"), "f64"),
-        DefaultValue::String(text) => string(text),
         DefaultValue::Fixed(bytes) => Literal::byte_string(bytes).to_token_stream(),
         DefaultValue::Bytes(bytes) if bytes.is_empty() => quote!(::std::vec::Vec::new()),
         DefaultValue::Bytes(bytes) => {

@@ -4,40 +4,47 @@ use avro_idl::{Definition, DefinitionKind};
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
-use super::{Emitter, derives, docs, heading, lints, record, types};
+use super::{Emitter, docs, lints, record, types};
 use crate::plan::{Item, Ty, Union, Variant};
 
-pub(super) fn enumeration(
-    item: &Item<'_>,
-    definition: &Definition,
-    variants: &[Ident],
-) -> TokenStream {
-    let DefinitionKind::Enum { symbols, default } = &definition.kind else {
-        return TokenStream::new();
-    };
-    let extra = ["PartialOrd", "Ord", "Default"];
-    let heading = heading(item, definition, if default.is_some() { &extra } else { &extra[..2] });
-    let allow =
-        lints::allow(&lints::of_variants(&item.ident, &variants.iter().collect::<Vec<_>>()));
-    let variants = variants.iter().zip(symbols).map(|(variant, symbol)| {
-        let docs = docs::docs(None, || format!("The symbol {}.", docs::code(symbol)));
-        let rename = types::member_attribute(Some((variant, symbol)), None);
-        let default = (default.as_ref() == Some(symbol)).then(|| quote!(#[default]));
-        quote!(#docs #rename #default #variant)
-    });
-    let ident = &item.ident;
-    quote!(#heading #[avro(symbols)] #allow pub enum #ident { #(#variants,)* })
-}
-
 impl Emitter<'_> {
+    pub(super) fn enumeration(
+        self,
+        item: &Item<'_>,
+        definition: &Definition,
+        variants: &[Ident],
+    ) -> TokenStream {
+        let DefinitionKind::Enum { symbols, default } = &definition.kind else {
+            return TokenStream::new();
+        };
+        let extra = ["PartialOrd", "Ord", "Default"];
+        let heading =
+            self.heading(item, definition, if default.is_some() { &extra } else { &extra[..2] });
+        let allow =
+            lints::allow(&lints::of_variants(&item.ident, &variants.iter().collect::<Vec<_>>()));
+        let variants = variants.iter().zip(symbols).map(|(variant, symbol)| {
+            let docs = docs::docs(None, || format!("The symbol {}.", docs::code(symbol)));
+            let rename = types::member_attribute(Some((variant, symbol)), None);
+            let default = (default.as_ref() == Some(symbol)).then(|| quote!(#[default]));
+            let serde = self.serde_rename(symbol);
+            quote!(#docs #rename #serde #default #variant)
+        });
+        let ident = &item.ident;
+        quote!(#heading #[avro(symbols)] #allow pub enum #ident { #(#variants,)* })
+    }
+
     pub(super) fn union(self, item: &Item<'_>, union: &Union) -> TokenStream {
         let ident = &item.ident;
         let docs = docs::docs(Some(&format!("The union that is {}.", union.place)), String::new);
-        let derives = derives(item.traits, &[]);
+        let derives = self.attributes(item, &[]);
         let declaration = self.union_declaration(item, ident, union);
         let mut tokens = quote!(#docs #derives #declaration);
         tokens.extend(
-            union.variants.iter().map(|variant| self.conversion(ident, variant, union.is_error)),
+            union
+                .variants
+                .iter()
+                .filter(|variant| self.is_distinct(variant, union))
+                .map(|variant| self.conversion(ident, variant, union.is_error)),
         );
         if union.is_error {
             let names = union.variants.iter().map(|variant| &variant.ident);
@@ -61,15 +68,24 @@ impl Emitter<'_> {
             ("upper_case_acronyms", lints::is_acronym(ident)),
         ]);
         let (allow, lifetime) = (lints::allow(&lints), self.is_view.then(|| quote!(<'a>)));
-        let variants = union.variants.iter().map(|Variant { ident, label, ty }| {
+        let variants = union.variants.iter().map(|Variant { ident, tag, label, ty }| {
             let docs = docs::docs(None, || format!("The branch {}.", docs::code(label)));
             let (attribute, ty) = (types::member_attribute(None, Some(ty)), self.ty(ty));
-            quote!(#docs #attribute #ident(#ty))
+            let serde = self.serde_rename(tag);
+            quote!(#docs #attribute #serde #ident(#ty))
         });
         quote!(#allow pub enum #ident #lifetime { #(#variants,)* })
     }
 
-    /// Each branch of a union has a Rust type of its own, so these never conflict.
+    /// Only a type that was chosen for a logical type can be that of another branch too.
+    fn is_distinct(self, variant: &Variant, union: &Union) -> bool {
+        let text = |variant: &Variant| {
+            self.ty(&variant.ty).to_string().rsplit(':').next().map(|last| last.trim().to_owned())
+        };
+        !matches!(variant.ty, Ty::Converted(..))
+            || union.variants.iter().filter(|other| text(other) == text(variant)).count() == 1
+    }
+
     fn conversion(
         self,
         union: &Ident,
@@ -81,7 +97,8 @@ impl Emitter<'_> {
             _ => (self.ty(ty), quote!(value)),
         };
         let mut tokens = from(&content, &quote!(#union), &quote!(Self::#ident(#value)));
-        if is_error {
+        // The orphan rule forbids this for another crate's type.
+        if is_error && ty.item().is_some_and(|id| self.plan.items[id].external.is_none()) {
             let wrapped = quote!(Self::Declared(#union::#ident(#value)));
             tokens.extend(from(&content, &quote!(::avro_runtime::rpc::Error<#union>), &wrapped));
         }

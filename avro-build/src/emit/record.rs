@@ -4,7 +4,8 @@ use avro_idl::{Definition, DefinitionKind};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 
-use super::{Emitter, docs, heading, lints, types};
+use super::{Emitter, docs, lints, types};
+use crate::options::covering;
 use crate::plan::{Field, Item, ItemKind, Ty};
 
 /// A record has `new` when it cannot have `Default`.
@@ -26,10 +27,19 @@ impl Emitter<'_> {
     ) -> TokenStream {
         let ident = &item.ident;
         let derives_default = fields.iter().all(|field| self.is_rusts_own(field));
-        let heading = heading(item, definition, if derives_default { &["Default"] } else { &[] });
+        let heading =
+            self.heading(item, definition, if derives_default { &["Default"] } else { &[] });
         let allow = lints::allow(&[lints::type_complexity(fields.iter().map(|field| &field.ty))]);
-        let declarations = fields.iter().map(|field| self.public_field(field));
+        let declarations = fields.iter().enumerate().map(|(index, field)| {
+            let chosen = covering(
+                &self.plan.options.field_attributes,
+                &format!("{}.{}", item.owner, field.source.name),
+            );
+            let serde = self.serde_on_field(item, index, field);
+            self.public_field(field, &quote!(#serde #(#chosen)*))
+        });
         let mut tokens = quote!(#heading #allow pub struct #ident { #(#declarations,)* });
+        tokens.extend(self.serde_defaults(item, fields));
         if !derives_default {
             tokens.extend(self.construction(item, fields));
         }
@@ -39,10 +49,10 @@ impl Emitter<'_> {
         tokens
     }
 
-    pub(super) fn public_field(self, field: &Field<'_>) -> TokenStream {
+    pub(super) fn public_field(self, field: &Field<'_>, attributes: &TokenStream) -> TokenStream {
         let fallback = || format!("The field {}.", docs::code(&field.source.name));
         let mut tokens = docs::docs(field.source.doc.as_deref(), fallback);
-        tokens.extend(self.field(field, &quote!(pub)));
+        tokens.extend([attributes.clone(), self.field(field, &quote!(pub))]);
         tokens
     }
 

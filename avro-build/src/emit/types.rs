@@ -5,7 +5,8 @@ use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::{ToTokens, quote};
 
 use super::Emitter;
-use crate::plan::{Case, ItemId, ModuleId, Ty};
+use crate::options::tokens;
+use crate::plan::{Case, Item, ItemId, ModuleId, Ty};
 
 pub(super) fn word(name: &str) -> Ident {
     Ident::new(name, Span::call_site())
@@ -14,7 +15,15 @@ pub(super) fn word(name: &str) -> Ident {
 impl Emitter<'_> {
     pub(super) fn path(self, id: ItemId) -> TokenStream {
         let item = &self.plan.items[id];
-        self.path_to(item.module, &item.ident)
+        self.path_beside(item, &item.ident)
+    }
+
+    /// The path to `ident` in the module of `item`.
+    pub(super) fn path_beside(self, item: &Item<'_>, ident: &Ident) -> TokenStream {
+        match item.external.as_deref().map(tokens) {
+            Some(module) => quote!(#module::#ident),
+            None => self.path_to(item.module, ident),
+        }
     }
 
     pub(super) fn path_to(self, module: ModuleId, ident: &Ident) -> TokenStream {
@@ -29,17 +38,23 @@ impl Emitter<'_> {
         quote!(#start #(#up)* #(#down::)* #ident)
     }
 
+    pub(super) fn map_type(self) -> TokenStream {
+        self.plan.options.map.as_deref().map_or(quote!(::std::collections::HashMap), tokens)
+    }
+
     pub(super) fn ty(self, ty: &Ty) -> TokenStream {
         let wrap = |outer: TokenStream, inner: &Ty| {
             let inner = self.ty(inner);
             quote!(#outer #inner>)
         };
+        let options = self.plan.options;
+        let chosen = |option: &Option<String>, usual| option.as_deref().map_or(usual, tokens);
         match ty {
             Ty::String if self.is_view => quote!(&'a ::core::primitive::str),
             Ty::Bytes if self.is_view => quote!(&'a [::core::primitive::u8]),
             Ty::Item(id) if self.is_view && !self.plan.items[*id].traits.owns_all => {
                 let item = &self.plan.items[*id];
-                let path = self.path_to(item.module, item.view.as_ref().unwrap_or(&item.ident));
+                let path = self.path_beside(item, item.view.as_ref().unwrap_or(&item.ident));
                 quote!(#path<'a>)
             }
             Ty::Unit => quote!(()),
@@ -47,14 +62,16 @@ impl Emitter<'_> {
                 let name = word(name);
                 quote!(::core::primitive::#name)
             }
-            Ty::String => quote!(::std::string::String),
-            Ty::Bytes => quote!(::std::vec::Vec<::core::primitive::u8>),
+            Ty::String => chosen(&options.string, quote!(::std::string::String)),
+            Ty::Bytes => chosen(&options.bytes, quote!(::std::vec::Vec<::core::primitive::u8>)),
+            Ty::Converted(_, rust) => tokens(rust),
+            Ty::Never if options.serde => quote!(::avro_runtime::__private::Never),
             Ty::Logical(logical) => logical_type(*logical),
             Ty::Never => quote!(::core::convert::Infallible),
             Ty::Vec(item) => wrap(quote!(::std::vec::Vec<), item),
             Ty::Map(value) => {
-                let key = self.ty(&Ty::String);
-                wrap(quote!(::std::collections::HashMap<#key,), value)
+                let (map, key) = (self.map_type(), self.ty(&Ty::String));
+                wrap(quote!(#map<#key,), value)
             }
             Ty::Option(_, content) => wrap(quote!(::core::option::Option<), content),
             Ty::Item(id) => self.path(*id),
@@ -72,9 +89,13 @@ pub(super) fn logical_type(logical: LogicalType) -> TokenStream {
     quote!(::avro_runtime::logical::#name)
 }
 
-/// The adapter that a type needs if null is not first in one of its unions.
+/// The adapter that a type needs if null is not first in one of its unions, or it is converted.
 pub(super) fn adapter(ty: &Ty) -> Option<TokenStream> {
     match ty {
+        Ty::Converted(logical, _) => {
+            let wire = logical_type(*logical);
+            Some(quote!(::avro_runtime::adapter::As<#wire>))
+        }
         Ty::Vec(item) => adapter(item).map(|item| quote!(::avro_runtime::adapter::Array<#item>)),
         Ty::Map(value) => adapter(value).map(|value| quote!(::avro_runtime::adapter::Map<#value>)),
         Ty::Option(null, content) => {

@@ -20,7 +20,7 @@ impl Emitter<'_> {
         }
         let docs =
             format!(" A `{ident}` that borrows its strings and bytes from the encoded data.");
-        let derives = derives(Traits { copy: item.traits.copy_as_view, ..item.traits }, &[]);
+        let derives = derives(Traits { copy: item.traits.copy_as_view, ..item.traits }, &[], &[]);
         let (declaration, conversion) = Self { is_view: true, ..self }.view_body(item, view);
         let from = enums::from(&quote!(#view<'_>), &quote!(#ident), &conversion);
         quote! {
@@ -54,7 +54,7 @@ impl Emitter<'_> {
             }
             ItemKind::Record(_, fields) => {
                 let allow = lints::allow(&[lints::type_complexity(item.members().into_iter())]);
-                let declarations = fields.iter().map(|field| self.public_field(field));
+                let declarations = fields.iter().map(|field| self.public_field(field, &quote!()));
                 let values = fields.iter().map(|field| {
                     let ident = &field.ident;
                     let owned = self.owned(&field.ty, quote!(value.#ident));
@@ -72,7 +72,8 @@ impl Emitter<'_> {
     /// Turns `value`, which has the view's form of `ty`, into its owned form.
     fn owned(self, ty: &Ty, value: TokenStream) -> TokenStream {
         let each = |inner: &Ty| match inner {
-            Ty::String | Ty::Bytes | Ty::Item(_) => quote!(::core::convert::Into::into),
+            Ty::String | Ty::Item(_) => quote!(::core::convert::Into::into),
+            Ty::Bytes if self.plan.options.bytes.is_none() => quote!(::core::convert::Into::into),
             _ => {
                 let owned = self.owned(inner, quote!(value));
                 quote!(|value| #owned)
@@ -80,6 +81,7 @@ impl Emitter<'_> {
         };
         match ty {
             _ if ty.traits(&self.plan.items).owns_all => value,
+            Ty::Bytes if self.plan.options.bytes.is_some() => quote!(#value.to_vec().into()),
             Ty::Option(_, content) => {
                 let each = each(content);
                 quote!(#value.map(#each))

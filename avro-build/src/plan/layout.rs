@@ -112,7 +112,7 @@ fn layer_traits(ty: &Ty, items: &[Item<'_>]) -> Traits {
     match ty {
         Ty::Scalar("f32" | "f64", _) => Traits { eq: false, hash: false, ..Traits::ALL },
         Ty::String | Ty::Bytes => Traits { copy: false, owns_all: false, ..Traits::ALL },
-        Ty::Vec(_) => Traits::ON_HEAP,
+        Ty::Vec(_) | Ty::Converted(..) => Traits::ON_HEAP,
         Ty::Logical(LogicalType::Decimal { .. } | LogicalType::BigDecimal) => Traits::ON_HEAP,
         Ty::Map(_) => Traits { hash: false, owns_all: false, ..Traits::ON_HEAP },
         Ty::Item(id) => items[*id].traits,
@@ -135,7 +135,7 @@ impl Ty {
             Ty::String | Ty::Bytes | Ty::Vec(_) | Ty::Logical(LogicalType::Decimal { .. }) => 24,
             Ty::Logical(LogicalType::Uuid | LogicalType::BigDecimal) => 36,
             Ty::Logical(_) => 8,
-            Ty::Map(_) => 48,
+            Ty::Map(_) | Ty::Converted(..) => 48,
             Ty::Option(_, content) => content.size(items).saturating_add(8),
             Ty::Item(id) => items[*id].size,
         }

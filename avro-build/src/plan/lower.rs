@@ -11,8 +11,9 @@ use super::modules::Modules;
 use super::{
     Case, Field, Item, ItemId, ItemKind, ModuleId, Plan, Scope, Traits, Ty, Union, Variant,
 };
+use crate::options::Options;
 
-pub(super) fn lower(set: &SchemaSet, has_views: bool) -> Plan<'_> {
+pub(super) fn lower<'a>(set: &'a SchemaSet, options: &'a Options) -> Plan<'a> {
     let definitions = set.definitions();
     // A protocol with no messages is only a home for types.
     let protocols: Vec<_> =
@@ -21,21 +22,28 @@ pub(super) fn lower(set: &SchemaSet, has_views: bool) -> Plan<'_> {
         definitions.iter().map(|one| &one.name).chain(protocols.iter().map(|one| &one.name));
     let modules = Modules::new(names.map(Name::namespace));
     let ids = definitions.iter().map(|definition| &definition.name).zip(0..).collect();
-    let mut lowering =
-        Lowering { definitions, modules, ids, items: Vec::new(), caseless: Vec::new() };
+    let mut lowering = Lowering {
+        options,
+        owner: "",
+        definitions,
+        modules,
+        ids,
+        items: Vec::new(),
+        caseless: Vec::new(),
+    };
 
     // The schema's own names are claimed before any is invented.
     lowering.declare_named_types();
     let traits: Vec<_> =
         protocols.iter().map(|protocol| lowering.declare_service(protocol)).collect();
     definitions.iter().enumerate().for_each(|(id, definition)| lowering.define(id, definition));
-    let services = protocols
-        .into_iter()
-        .zip(traits)
-        .map(|(protocol, ident)| lowering.service(protocol, ident));
+    let services = protocols.into_iter().zip(traits).map(|(protocol, ident)| {
+        lowering.owner = protocol.name.full();
+        lowering.service(protocol, ident)
+    });
     let services: Vec<_> = services.collect();
 
-    if has_views {
+    if options.views {
         lowering.name_views();
     }
 
@@ -44,10 +52,13 @@ pub(super) fn lower(set: &SchemaSet, has_views: bool) -> Plan<'_> {
         .iter()
         .enumerate()
         .for_each(|(index, service)| modules[service.module].services.push(index));
-    Plan { modules, items: lowering.items, services }
+    Plan { options, modules, items: lowering.items, services }
 }
 
 pub(super) struct Lowering<'a> {
+    options: &'a Options,
+    /// The full name of the type or protocol that is being lowered.
+    owner: &'a str,
     pub(super) definitions: &'a Definitions,
     pub(super) modules: Modules,
     pub(super) ids: HashMap<&'a Name, ItemId>,
@@ -62,6 +73,8 @@ pub(super) struct Place {
     pub(super) module: ModuleId,
     pub(super) stem: String,
     pub(super) description: String,
+    /// The name that an option gives the outermost union there.
+    pub(super) chosen: Option<String>,
 }
 
 impl Place {
@@ -74,6 +87,7 @@ impl Place {
         Self {
             module: self.module,
             stem,
+            chosen: self.chosen.clone(),
             description: format!("{description} {}", self.description),
         }
     }
@@ -104,6 +118,7 @@ impl<'a> Lowering<'a> {
                     ItemKind::Fixed(definition, *size)
                 }
             };
+            self.owner = definition.name.full();
             self.add(module, ident, kind);
         }
     }
@@ -119,7 +134,16 @@ impl<'a> Lowering<'a> {
     }
 
     fn add(&mut self, module: ModuleId, ident: Ident, kind: ItemKind<'a>) -> ItemId {
-        self.items.push(Item { module, ident, view: None, kind, traits: Traits::ALL, size: 0 });
+        self.items.push(Item {
+            module,
+            ident,
+            owner: self.owner,
+            external: None,
+            view: None,
+            kind,
+            traits: Traits::ALL,
+            size: 0,
+        });
         self.items.len() - 1
     }
 
@@ -129,7 +153,9 @@ impl<'a> Lowering<'a> {
             module: *module,
             stem: ident.to_string(),
             description: definition.name.to_string(),
+            chosen: None,
         };
+        self.owner = definition.name.full();
         self.modules.list[place.module].items.push(id);
         let fields = self.fields(definition.fields(), "field", &place);
         if let ItemKind::Record(_, empty) = &mut self.items[id].kind {
@@ -151,7 +177,11 @@ impl<'a> Lowering<'a> {
         };
         let named = fields.iter().zip(idents).zip(parameters);
         let lowered = named.map(|((source, ident), parameter)| {
-            let place = || owner.within(&source.name, &format!("{noun} {} of", source.name));
+            let chosen = self.options.union_names.get(&format!("{}.{}", self.owner, source.name));
+            let place = || Place {
+                chosen: chosen.cloned(),
+                ..owner.within(&source.name, &format!("{noun} {} of", source.name))
+            };
             let default = self.definitions.default_of(source).and_then(Result::ok);
             Field { source, ident, parameter, ty: self.ty(&source.ty, &place), default }
         });
@@ -160,7 +190,9 @@ impl<'a> Lowering<'a> {
 
     pub(super) fn ty(&mut self, ty: &Type, place: &dyn Fn() -> Place) -> Ty {
         if let Some(logical) = LogicalType::of(ty) {
-            return Ty::Logical(logical);
+            let chosen = self.options.logical.get(logical.keyword());
+            return chosen
+                .map_or(Ty::Logical(logical), |rust| Ty::Converted(logical, rust.clone()));
         }
         match &ty.kind {
             TypeKind::Null => Ty::Unit,
@@ -203,7 +235,9 @@ impl<'a> Lowering<'a> {
         if branches.is_empty() {
             return Ty::Never;
         }
-        let Place { module, stem, description } = place();
+        let Place { module, stem, description, chosen } = place();
+        let stem = chosen.unwrap_or(stem);
+        let place = &|| Place { chosen: None, ..place() };
         let ident = self.modules.scopes[module].claim(&stem, Case::Camel);
         let variants =
             self.variant_names(branches).into_iter().zip(branches).map(|(ident, branch)| {
@@ -212,7 +246,12 @@ impl<'a> Lowering<'a> {
                 } else {
                     branch.kind.label().into()
                 };
-                Variant { ident, label, ty: self.ty(branch, place) }
+                Variant {
+                    ident,
+                    tag: branch.kind.label().into(),
+                    label,
+                    ty: self.ty(branch, place),
+                }
             });
         let union = Union { place: description, variants: variants.collect(), is_error };
         let id = self.add(module, ident, ItemKind::Union(union));

@@ -1,5 +1,6 @@
 //! Settles the Rust side before any of it is written: modules, names, types, boxes and traits.
 
+mod externs;
 mod layout;
 mod limits;
 mod lower;
@@ -11,6 +12,7 @@ use avro_idl::{DefaultValue, Definition, LogicalType, Message, Protocol, SchemaS
 use proc_macro2::Ident;
 
 use crate::Error;
+use crate::options::Options;
 pub(crate) use layout::Traits;
 pub(crate) use spelling::{Case, Scope};
 
@@ -22,15 +24,18 @@ pub(crate) type ModuleId = usize;
 pub(crate) const ROOT: ModuleId = 0;
 
 pub(crate) struct Plan<'a> {
+    pub(crate) options: &'a Options,
     pub(crate) modules: Vec<Module>,
     pub(crate) items: Vec<Item<'a>>,
     pub(crate) services: Vec<Service<'a>>,
 }
 
 impl<'a> Plan<'a> {
-    pub(crate) fn new(set: &'a SchemaSet, has_views: bool) -> Result<Self, Error> {
+    pub(crate) fn new(set: &'a SchemaSet, options: &'a Options) -> Result<Self, Error> {
         limits::check_namespaces(set)?;
-        let mut plan = lower::lower(set, has_views);
+        options.check(set)?;
+        let mut plan = lower::lower(set, options);
+        externs::resolve(&mut plan);
         layout::settle(&mut plan.items);
         Ok(plan)
     }
@@ -54,6 +59,10 @@ pub(crate) struct Module {
 pub(crate) struct Item<'a> {
     pub(crate) module: ModuleId,
     pub(crate) ident: Ident,
+    /// The full name of the type or protocol that it is, or is part of.
+    pub(crate) owner: &'a str,
+    /// The path of its module, if another crate has it.
+    pub(crate) external: Option<String>,
     /// The name of its borrowed counterpart, if one is wanted.
     pub(crate) view: Option<Ident>,
     pub(crate) kind: ItemKind<'a>,
@@ -120,6 +129,8 @@ pub(crate) struct Union {
 
 pub(crate) struct Variant {
     pub(crate) ident: Ident,
+    /// What Avro's JSON calls the branch.
+    pub(crate) tag: String,
     /// The branch's Avro type, for its docs.
     pub(crate) label: String,
     pub(crate) ty: Ty,
@@ -134,6 +145,8 @@ pub(crate) enum Ty {
     String,
     Bytes,
     Logical(LogicalType),
+    /// A logical type, as the Rust type that was chosen for it.
+    Converted(LogicalType, String),
     /// The union with no branches.
     Never,
     Vec(Box<Ty>),

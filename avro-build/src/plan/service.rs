@@ -20,8 +20,12 @@ impl<'a> Lowering<'a> {
 
     pub(super) fn service(&mut self, protocol: &'a Protocol, ident: Ident) -> Service<'a> {
         let module = self.modules.of(protocol.name.namespace());
-        let place =
-            Place { module, stem: ident.to_string(), description: protocol.name.to_string() };
+        let place = Place {
+            chosen: None,
+            module,
+            stem: ident.to_string(),
+            description: protocol.name.to_string(),
+        };
         let [client, server] = ["Client", "Server"].map(|role| self.invent(&place, role));
         let mut functions = Scope::default();
         let names: Vec<_> = protocol.messages.iter().map(|message| &message.name).collect();

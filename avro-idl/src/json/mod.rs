@@ -54,6 +54,23 @@ impl Json {
     }
 }
 
+impl std::str::FromStr for Json {
+    type Err = crate::Error;
+
+    fn from_str(text: &str) -> Result<Self, crate::Error> {
+        let (mut scanner, mut report) =
+            (Scanner::new(text, 0, Dialect::JSON), crate::diagnostic::Report::of_text(text));
+        let read = scanner.value().and_then(|json| match scanner.peek() {
+            Ok(None) => Ok(json),
+            _ => Err(scanner.expected("the end of the text")),
+        });
+        read.map_err(|problem| {
+            report.errors.push(*problem);
+            crate::Error(Box::new(report))
+        })
+    }
+}
+
 impl From<JsonValue> for Json {
     fn from(value: JsonValue) -> Self {
         Self { value, span: Span::default() }

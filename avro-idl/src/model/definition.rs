@@ -156,7 +156,6 @@ impl Definitions {
     }
 
     /// The types called `roots`, and all that they need.
-    #[cfg(feature = "files")]
     pub(crate) fn reachable_from<'a>(&'a self, roots: impl Iterator<Item = &'a Name>) -> Self {
         let mut pending: Vec<_> = roots.collect();
         let mut reached = BTreeMap::new();

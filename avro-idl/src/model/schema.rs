@@ -32,6 +32,27 @@ impl Schema {
         Self::parse_under(json, Rules::Lenient)
     }
 
+    /// The same, where `json` may use the types that the `others` define.
+    pub fn parse_lenient_with(json: &str, others: &[String]) -> Result<Self, Error> {
+        let mut report = Report::default();
+        let texts = [json].into_iter().chain(others.iter().map(String::as_str));
+        let parse = |(file, text): (usize, &str)| {
+            report.sources.push(Source { path: String::new(), text: text.into() });
+            parse::schema(text, file, Rules::Lenient, &mut report)
+        };
+        let mut documents: Vec<_> = texts.enumerate().map(parse).collect();
+        let all = link(&mut documents, Rules::Lenient, &mut report);
+        let root = report.finish(documents[0].main.take())?.0.expect("its absence is an error");
+        Ok(Self { definitions: all.reachable_from(root.walk().filter_map(Type::name)), root })
+    }
+
+    /// Its JSON, with these types and all that they need given only by name.
+    pub fn to_string_without<'a>(&self, names: impl Iterator<Item = &'a str>) -> String {
+        let known =
+            names.filter_map(|name| Some(&self.definitions.get(name)?.name)).collect::<Vec<_>>();
+        write::schema_without(self, &self.definitions.reachable_from(known.into_iter()))
+    }
+
     fn parse_under(json: &str, rules: Rules) -> Result<Self, Error> {
         let mut report = Report::of_text(json);
         let document = parse::schema(json, 0, rules, &mut report);

@@ -1,4 +1,4 @@
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::hash::{BuildHasher, Hash};
 use std::marker::PhantomData;
 
@@ -14,7 +14,7 @@ use crate::{AvroSchema, Decode, Encoder, Result, Source};
 pub struct Array<A = Plain>(PhantomData<fn() -> A>);
 
 impl<T: AvroSchema> AvroSchema for Array<T> {
-    const SHAPE: Shape = Shape::ARRAY.holding(T::SHAPE);
+    const SHAPE: Shape = Shape::array(&T::SHAPE);
 
     fn describe(builder: &mut SchemaBuilder) -> Type {
         TypeKind::Array(Box::new(T::describe(builder))).into()
@@ -27,11 +27,14 @@ impl<A: Adapter<T>, T> Adapter<Vec<T>> for Array<A> {
 
 impl<A> Array<A> {
     #[inline]
-    pub(crate) fn encode_slice<T>(items: &[T], out: &mut Encoder<'_>) -> Result<()>
+    pub(crate) fn encode_all<'a, T: 'a>(
+        items: impl ExactSizeIterator<Item = &'a T>,
+        out: &mut Encoder<'_>,
+    ) -> Result<()>
     where
         A: EncodeAs<T>,
     {
-        out.items(items.iter().enumerate(), |out, (index, item)| {
+        out.items(items.enumerate(), |out, (index, item)| {
             A::encode(item, out).map_err(|error| error.at_index(index))
         })
     }
@@ -40,7 +43,7 @@ impl<A> Array<A> {
 impl<A: EncodeAs<T>, T> EncodeAs<Vec<T>> for Array<A> {
     #[inline]
     fn encode(items: &Vec<T>, out: &mut Encoder<'_>) -> Result<()> {
-        Self::encode_slice(items, out)
+        Self::encode_all(items.iter(), out)
     }
 }
 
@@ -87,64 +90,73 @@ impl<'de, A: DecodeAs<'de, T>, T> DecodeAs<'de, Vec<T>> for Array<A> {
     }
 }
 
-/// A `HashMap` as a map, with each value written by `A`.
+/// A `HashMap` or `BTreeMap` as a map, with each value written by `A`.
 #[derive(Debug)]
 pub struct Map<A = Plain>(PhantomData<fn() -> A>);
 
 impl<T: AvroSchema> AvroSchema for Map<T> {
-    const SHAPE: Shape = Shape::MAP.holding(T::SHAPE);
+    const SHAPE: Shape = Shape::map(&T::SHAPE);
 
     fn describe(builder: &mut SchemaBuilder) -> Type {
         TypeKind::Map(Box::new(T::describe(builder))).into()
     }
 }
 
-impl<A: Adapter<T>, K: AsRef<str>, T, H> Adapter<HashMap<K, T, H>> for Map<A> {
-    type Schema = Map<A::Schema>;
-}
-
-impl<A: EncodeAs<T>, K: AsRef<str>, T, H> EncodeAs<HashMap<K, T, H>> for Map<A> {
-    #[inline]
-    fn encode(entries: &HashMap<K, T, H>, out: &mut Encoder<'_>) -> Result<()> {
-        out.items(entries.iter(), |out, (key, value)| {
-            out.output.bytes(key.as_ref().as_bytes());
-            A::encode(value, out).map_err(|error| error.at_key(key.as_ref()))
-        })
-    }
-}
-
-impl<'de, A, K, T, H> DecodeAs<'de, HashMap<K, T, H>> for Map<A>
-where
-    A: DecodeAs<'de, T>,
-    K: AsRef<str> + Decode<'de> + Eq + Hash,
-    H: BuildHasher + Default,
-{
-    #[inline]
-    fn decode<S: Source<'de>>(source: &mut S) -> Result<HashMap<K, T, H>> {
-        let mut entries = HashMap::default();
-        Self::decode_into(&mut entries, source)?;
-        Ok(entries)
-    }
-
-    fn decode_into<S: Source<'de>>(entries: &mut HashMap<K, T, H>, source: &mut S) -> Result<()> {
-        const { K::SHAPE.assert_string() };
-        entries.clear();
-        let how = source.begin_items();
-        loop {
-            // A table is at least half full.
-            let run = source.decoder().begin_run(2 * size_of::<(K, T)>())?;
-            if run.count == 0 {
-                return Ok(());
-            }
-            entries.reserve(run.capacity());
-            for _ in 0..run.count {
-                let key = K::decode(source.decoder())?;
-                let value = source
-                    .item(how, Fresh::<A, T>::NEW)
-                    .map_err(|error| error.at_key(key.as_ref()))?;
-                entries.insert(key, value);
-            }
-            source.decoder().end_run(run)?;
+macro_rules! map {
+    ($(<$($hasher:ident)?> $map:ty where [$($bounds:tt)*], $reserve:expr;)*) => {$(
+        impl<A: Adapter<T>, K: AsRef<str>, T, $($hasher)?> Adapter<$map> for Map<A> {
+            type Schema = Map<A::Schema>;
         }
-    }
+
+        impl<A: EncodeAs<T>, K: AsRef<str>, T, $($hasher)?> EncodeAs<$map> for Map<A> {
+            #[inline]
+            fn encode(entries: &$map, out: &mut Encoder<'_>) -> Result<()> {
+                out.items(entries.iter(), |out, (key, value)| {
+                    out.output.bytes(key.as_ref().as_bytes());
+                    A::encode(value, out).map_err(|error| error.at_key(key.as_ref()))
+                })
+            }
+        }
+
+        impl<'de, A, K, T, $($hasher)?> DecodeAs<'de, $map> for Map<A>
+        where
+            A: DecodeAs<'de, T>,
+            K: AsRef<str> + Decode<'de>,
+            $($bounds)*
+        {
+            #[inline]
+            fn decode<S: Source<'de>>(source: &mut S) -> Result<$map> {
+                let mut entries = <$map>::default();
+                Self::decode_into(&mut entries, source)?;
+                Ok(entries)
+            }
+
+            fn decode_into<S: Source<'de>>(entries: &mut $map, source: &mut S) -> Result<()> {
+                const { K::SHAPE.assert_string() };
+                entries.clear();
+                let how = source.begin_items();
+                loop {
+                    // A table or a tree's node is at least half full.
+                    let run = source.decoder().begin_run(2 * size_of::<(K, T)>())?;
+                    if run.count == 0 {
+                        return Ok(());
+                    }
+                    $reserve(&mut *entries, run.capacity());
+                    for _ in 0..run.count {
+                        let key = K::decode(source.decoder())?;
+                        let value = source
+                            .item(how, Fresh::<A, T>::NEW)
+                            .map_err(|error| error.at_key(key.as_ref()))?;
+                        entries.insert(key, value);
+                    }
+                    source.decoder().end_run(run)?;
+                }
+            }
+        }
+    )*};
+}
+
+map! {
+    <H> HashMap<K, T, H> where [K: Eq + Hash, H: BuildHasher + Default], HashMap::reserve;
+    <> BTreeMap<K, T> where [K: Ord], |_, _| ();
 }

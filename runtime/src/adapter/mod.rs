@@ -51,9 +51,11 @@
 //! ```
 
 mod collections;
+mod convert;
 mod optional;
 
 pub use collections::{Array, Map};
+pub use convert::{As, Borrowed, Convert};
 pub use optional::NullAt;
 
 use crate::{AvroSchema, Decode, Encode, Encoder, Result, Source};

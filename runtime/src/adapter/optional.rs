@@ -13,7 +13,7 @@ use crate::{AvroSchema, Encoder, Result, Source};
 pub struct NullAt<const INDEX: u32, A = Plain>(PhantomData<fn() -> A>);
 
 impl<const INDEX: u32, T: AvroSchema> AvroSchema for NullAt<INDEX, T> {
-    const SHAPE: Shape = T::SHAPE.with_null_at(INDEX);
+    const SHAPE: Shape = Shape::with_null_at(&T::SHAPE, INDEX);
 
     fn describe(builder: &mut SchemaBuilder) -> Type {
         let content = T::describe(builder);

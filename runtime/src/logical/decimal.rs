@@ -84,7 +84,8 @@ impl<const PRECISION: u32, const SCALE: u32> fmt::Debug for Decimal<PRECISION, S
 }
 
 impl<const PRECISION: u32, const SCALE: u32> AvroSchema for Decimal<PRECISION, SCALE> {
-    const SHAPE: Shape = Shape::BYTES;
+    const SHAPE: Shape =
+        Shape::BYTES.meaning(LogicalType::Decimal { precision: PRECISION, scale: SCALE });
 
     fn describe(_: &mut SchemaBuilder) -> Type {
         const {
@@ -192,7 +193,7 @@ impl fmt::Debug for BigDecimal {
 }
 
 impl AvroSchema for BigDecimal {
-    const SHAPE: Shape = Shape::BYTES;
+    const SHAPE: Shape = Shape::BYTES.meaning(LogicalType::BigDecimal);
 
     fn describe(_: &mut SchemaBuilder) -> Type {
         annotated(TypeKind::Bytes, LogicalType::BigDecimal)

@@ -20,7 +20,7 @@ macro_rules! number {
         pub struct $name(pub $base);
 
         impl AvroSchema for $name {
-            const SHAPE: Shape = <$base>::SHAPE;
+            const SHAPE: Shape = <$base>::SHAPE.meaning(LogicalType::$name);
 
             fn describe(_: &mut SchemaBuilder) -> Type {
                 annotated(TypeKind::$kind, LogicalType::$name)

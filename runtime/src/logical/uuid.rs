@@ -138,7 +138,7 @@ impl fmt::Debug for Uuid {
 }
 
 impl AvroSchema for Uuid {
-    const SHAPE: Shape = Shape::STRING;
+    const SHAPE: Shape = Shape::STRING.meaning(LogicalType::Uuid);
 
     fn describe(_: &mut SchemaBuilder) -> Type {
         annotated(TypeKind::String, LogicalType::Uuid)

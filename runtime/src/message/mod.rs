@@ -15,12 +15,16 @@
 
 mod decoder;
 mod encoder;
+#[cfg(feature = "registry")]
+mod registry;
 mod store;
 
 use std::fmt;
 
 pub use decoder::Decoder;
 pub use encoder::Encoder;
+#[cfg(feature = "registry")]
+pub use registry::{Reference, Registered, Registry};
 pub use store::{MemoryStore, SchemaStore};
 
 use crate::schema::Node;

@@ -1,9 +1,10 @@
 //! Joins the parts that types carry into whole schemas.
 
 use std::collections::{BTreeMap, HashSet};
+use std::fmt::Display;
 use std::sync::{PoisonError, RwLock};
 
-use avro_idl::{Definition, DefinitionKind, Field, JsonValue, Name, Protocol, Type, TypeKind};
+use avro_idl::{Definition, DefinitionKind, JsonValue, Name, Protocol, Type, TypeKind};
 
 use super::Schema;
 
@@ -14,32 +15,52 @@ pub type Describe = fn(&mut SchemaBuilder) -> Type;
 pub enum Part {
     /// A definition from a schema file, and the types of its fields.
     Json(&'static str, &'static [Describe]),
-    /// A hand-written record's doc and fields.
-    Record(Option<&'static str>, &'static [FieldPart]),
-    /// A hand-written enum's doc and symbols.
-    Enum(Option<&'static str>, &'static [&'static str]),
-    /// A hand-written fixed's doc and size.
-    Fixed(Option<&'static str>, usize),
+    /// A hand-written record or enum, whose name and whose fields' types are yet to be filled in.
+    Written(&'static str, &'static [FieldPart]),
+    /// A hand-written fixed, and its size.
+    Fixed(&'static str, usize),
 }
 
-/// A hand-written field's name, doc and type.
-pub type FieldPart = (&'static str, Option<&'static str>, Describe);
+/// A hand-written field's type, and whether null is its default if that comes first.
+pub type FieldPart = (Describe, bool);
 
 /// Collects named types on a list, so that neither recursion nor long chains use the stack.
 #[derive(Default)]
 pub struct SchemaBuilder {
-    seen: HashSet<(&'static str, *const Part)>,
+    seen: HashSet<(Name, *const Part)>,
     pending: Vec<(Name, &'static Part)>,
+    /// The hand-written defaults, by record and field, of which the compiler could check only a part.
+    defaults: Vec<(Name, usize)>,
 }
 
 impl SchemaBuilder {
     /// A reference to the named type that `part` defines.
-    pub fn named(&mut self, name: &'static str, part: &'static Part) -> Type {
+    pub fn named(&mut self, name: &str, part: &'static Part) -> Type {
         let full_name = Name::new(name, "");
-        if self.seen.insert((name, part)) {
+        if self.seen.insert((full_name.clone(), part)) {
             self.pending.push((full_name.clone(), part));
         }
         TypeKind::Named(full_name).into()
+    }
+
+    /// The same for an instance of a generic type, whose name gains those of its arguments.
+    pub fn generic(
+        &mut self,
+        name: &str,
+        types: &[Describe],
+        constants: &[&dyn Display],
+        part: &'static Part,
+    ) -> Type {
+        // A builder of its own, since an argument need not be among the types that are used.
+        let types = types.iter().map(|describe| describe(&mut Self::default()).to_string());
+        let arguments: Vec<_> =
+            types.chain(constants.iter().map(|it| it.to_string().replace('-', "minus "))).collect();
+        let words = arguments
+            .iter()
+            .flat_map(|text| text.split(|c: char| !c.is_alphanumeric() && c != '_'));
+        let words: Vec<_> =
+            [name].into_iter().chain(words.filter(|word| !word.is_empty())).collect();
+        self.named(&words.join("_"), part)
     }
 
     /// A union of `branches`.
@@ -51,7 +72,14 @@ impl SchemaBuilder {
     pub fn build(describe: Describe) -> Schema {
         let mut builder = Self::default();
         let root = describe(&mut builder);
-        valid(avro_idl::Schema::from_parts(root, builder.definitions())).into()
+        let schema = valid(avro_idl::Schema::from_parts(root, builder.definitions()));
+        for (record, index) in &builder.defaults {
+            let field = &schema.definitions()[record].fields()[*index];
+            if let Some(Err(error)) = schema.definitions().default_of(field) {
+                panic!("the default of field {} of {record} is not valid: {error}", field.name);
+            }
+        }
+        schema.into()
     }
 
     /// A generated protocol, from its own JSON and the types that it names.
@@ -74,7 +102,7 @@ impl SchemaBuilder {
         schemas.entry(key).or_insert_with(|| Box::leak(Box::new(schema)))
     }
 
-    fn definitions(mut self) -> Vec<Definition> {
+    fn definitions(&mut self) -> Vec<Definition> {
         let mut definitions = Vec::new();
         while let Some((name, part)) = self.pending.pop() {
             definitions.push(self.define(name, part));
@@ -83,35 +111,31 @@ impl SchemaBuilder {
     }
 
     fn define(&mut self, name: Name, part: &Part) -> Definition {
-        let (doc, kind) = match *part {
-            Part::Json(json, links) => {
-                links.iter().for_each(|describe| _ = describe(self));
-                return valid(Definition::from_part(json));
+        let (Part::Json(json, _) | Part::Written(json, _) | Part::Fixed(json, _)) = *part;
+        let mut definition = valid(Definition::from_part(json));
+        match (part, &mut definition.kind) {
+            (Part::Json(_, links), _) => links.iter().for_each(|describe| _ = describe(self)),
+            (Part::Fixed(_, given), DefinitionKind::Fixed { size }) => *size = *given,
+            (Part::Written(_, parts), DefinitionKind::Record { fields, .. }) => {
+                for (index, (field, (describe, may_be_null))) in
+                    fields.iter_mut().zip(*parts).enumerate()
+                {
+                    field.ty = describe(self);
+                    if field.default.is_some() {
+                        self.defaults.push((name.clone(), index));
+                    } else if let TypeKind::Union(branches) = &field.ty.kind
+                        && branches
+                            .first()
+                            .is_some_and(|first| *may_be_null && first.kind == TypeKind::Null)
+                    {
+                        field.default = Some(JsonValue::Null.into());
+                    }
+                }
             }
-            Part::Record(doc, fields) => {
-                let fields = fields.iter().map(|field| self.field(field)).collect();
-                (doc, DefinitionKind::Record { fields, is_error: false })
-            }
-            Part::Enum(doc, symbols) => {
-                let symbols = symbols.iter().map(|&symbol| symbol.to_owned()).collect();
-                (doc, DefinitionKind::Enum { symbols, default: None })
-            }
-            Part::Fixed(doc, size) => (doc, DefinitionKind::Fixed { size }),
-        };
-        let mut definition = Definition::new(name, kind);
-        definition.doc = doc.map(str::to_owned);
-        definition
-    }
-
-    fn field(&mut self, &(name, doc, describe): &FieldPart) -> Field {
-        let mut field = Field::new(name, describe(self));
-        field.doc = doc.map(str::to_owned);
-        if let TypeKind::Union(branches) = &field.ty.kind
-            && branches.first().is_some_and(|first| first.kind == TypeKind::Null)
-        {
-            field.default = Some(JsonValue::Null.into());
+            _ => {}
         }
-        field
+        definition.name = name;
+        definition
     }
 }
 

@@ -4,13 +4,11 @@ use std::collections::HashMap;
 use std::ops::Index;
 use std::sync::{Arc, OnceLock};
 
-use avro_idl::{
-    DefaultValue, Definition, DefinitionKind, Definitions, LogicalType, Name, Order, Type, TypeKind,
-};
+use avro_idl::{Definition, DefinitionKind, Definitions, LogicalType, Name, Order, Type, TypeKind};
 
 use super::Outline;
 use crate::json::quoted;
-use crate::{Encode, Encoder, Error, Limits, Result};
+use crate::{Encoder, Error, Result};
 
 pub(crate) type NodeId = usize;
 
@@ -153,7 +151,7 @@ impl Layout {
                 .default_of(&self.definitions[&record.name].fields()[index])?
                 .ok()?;
             let mut bytes = Vec::new();
-            Encoder::append(&mut bytes, &Limits::new(), |out| encode_default(&value, out)).ok()?;
+            value.encode(&mut bytes);
             Some(bytes)
         };
         fields[index].default.get_or_init(encode).as_deref()
@@ -180,34 +178,6 @@ impl Index<NodeId> for Layout {
     #[inline]
     fn index(&self, id: NodeId) -> &Node {
         &self.nodes[id].0
-    }
-}
-
-fn encode_default(value: &DefaultValue, out: &mut Encoder<'_>) -> Result<()> {
-    match value {
-        DefaultValue::Null => Ok(()),
-        DefaultValue::Boolean(value) => value.encode(out),
-        DefaultValue::Int(value) => value.encode(out),
-        DefaultValue::Long(value) => value.encode(out),
-        DefaultValue::Float(value) => value.encode(out),
-        DefaultValue::Double(value) => value.encode(out),
-        DefaultValue::Bytes(value) => value.encode(out),
-        DefaultValue::String(value) => value.encode(out),
-        DefaultValue::Fixed(bytes) => crate::__private::encode_fixed(out, bytes),
-        DefaultValue::Enum(index) => crate::__private::encode_symbol(out, *index),
-        DefaultValue::Array(items) => {
-            out.items(items.iter(), |out, item| encode_default(item, out))
-        }
-        DefaultValue::Map(entries) => out.items(entries.iter(), |out, (key, value)| {
-            key.encode(out).and_then(|()| encode_default(value, out))
-        }),
-        DefaultValue::Union(index, value) => {
-            out.output.count(*index);
-            encode_default(value, out)
-        }
-        DefaultValue::Record(values) => {
-            values.iter().try_for_each(|value| encode_default(value, out))
-        }
     }
 }
 

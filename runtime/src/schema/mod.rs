@@ -3,6 +3,7 @@
 mod builder;
 mod layout;
 mod outline;
+#[allow(missing_docs)] // Only generated code uses it.
 mod shape;
 
 use std::fmt;
@@ -12,7 +13,7 @@ use std::sync::{Arc, OnceLock};
 pub use builder::{Describe, FieldPart, Part, SchemaBuilder};
 pub(crate) use layout::{Branch, Field, Layout, Node, NodeId};
 pub(crate) use outline::Outline;
-pub use shape::Shape;
+pub use shape::{Literal, Shape};
 
 use crate::resolve::PlanCache;
 use crate::{Error, Result};

@@ -186,6 +186,9 @@ pub(crate) struct Compile {
     /// Also writes a borrowing view of each record
     #[arg(long)]
     views: bool,
+    /// Also derives serde's traits
+    #[arg(long)]
+    serde: bool,
     /// .avsc, .avpr and .avdl files and folders of them, and last the folder to write avro.rs in,
     /// or a file that ends in .rs. The word `schema` or `protocol` may lead
     #[arg(required = true)]
@@ -215,7 +218,7 @@ impl Compile {
             [kind, rest @ ..] if matches!(kind.to_str(), Some("schema" | "protocol")) => rest,
             all => all,
         })?;
-        let config = self.imports.config().views(self.views);
+        let config = self.imports.config().views(self.views).serde(self.serde);
         let generated = self.exclude.iter().fold(config, Config::exclude).generate(inputs)?;
         warn(&generated.warnings);
         let is_file = output == dash() || output.extension().is_some_and(|it| it == "rs");

@@ -1,12 +1,19 @@
 //! The schema, encoding and decoding of the standard library's types.
 
-use std::collections::HashMap;
+mod integers;
+mod pointers;
+mod sequences;
+
+use std::borrow::Cow;
+use std::collections::{BTreeMap, HashMap};
 use std::convert::Infallible;
 use std::hash::{BuildHasher, Hash};
+use std::rc::Rc;
+use std::sync::Arc;
 
 use avro_idl::{Type, TypeKind};
 
-use crate::adapter::{Array, DecodeAs, EncodeAs, Map, NullAt, Plain};
+use crate::adapter::{DecodeAs, EncodeAs, Map, NullAt, Plain};
 use crate::schema::{SchemaBuilder, Shape};
 use crate::{AvroSchema, Decode, Encode, Encoder, Result, Source};
 
@@ -38,8 +45,6 @@ primitive! {
     i64: Long, LONG, |value, out| out.output.long(*value);
     f32: Float, FLOAT, |value, out| out.output.raw(&value.to_le_bytes());
     f64: Double, DOUBLE, |value, out| out.output.raw(&value.to_le_bytes());
-    [u8]: Bytes, BYTES, |value, out| out.output.bytes(value);
-    Vec<u8>: Bytes, BYTES, |value, out| out.output.bytes(value);
     str: String, STRING, |value, out| out.output.bytes(value.as_bytes());
     String: String, STRING, |value, out| out.output.bytes(value.as_bytes());
 }
@@ -61,18 +66,6 @@ impl<'de: 'a, 'a> Decode<'de> for &'a [u8] {
     #[inline]
     fn decode<S: Source<'de>>(source: &mut S) -> Result<Self> {
         source.decoder().input.bytes()
-    }
-}
-
-impl<'de> Decode<'de> for Vec<u8> {
-    #[inline]
-    fn decode<S: Source<'de>>(source: &mut S) -> Result<Self> {
-        source.decoder().bytes_to_copy().map(<[u8]>::to_vec)
-    }
-
-    #[inline]
-    fn decode_into<S: Source<'de>>(&mut self, source: &mut S) -> Result<()> {
-        source.decoder().bytes_to_copy().map(|bytes| bytes.clone_into(self))
     }
 }
 
@@ -111,15 +104,18 @@ macro_rules! schema_of {
 schema_of! {
     <T> &T where [T: AvroSchema + ?Sized] => T;
     <T> Box<T> where [T: AvroSchema + ?Sized] => T;
-    <T> [T] where [T: AvroSchema] => Array<T>;
-    <T> Vec<T> where [T: AvroSchema] => Array<T>;
+    <T> Rc<T> where [T: AvroSchema + ?Sized] => T;
+    <T> Arc<T> where [T: AvroSchema + ?Sized] => T;
+    <T> Cow<'_, T> where [T: AvroSchema + ToOwned + ?Sized] => T;
+    <T> Vec<T> where [T: AvroSchema] => [T];
+    <K, T> BTreeMap<K, T> where [K: AsRef<str>, T: AvroSchema] => Map<T>;
     <T> Option<T> where [T: AvroSchema] => NullAt<0, T>;
     <K, T, H> HashMap<K, T, H> where [K: AsRef<str>, T: AvroSchema] => Map<T>;
 }
 
 macro_rules! encode_pointer {
-    ($($pointer:ty),*) => {$(
-        impl<T: Encode + ?Sized> Encode for $pointer {
+    ($($pointer:ty $(where $bound:ident)?),*) => {$(
+        impl<T: Encode + ?Sized $(+ $bound)?> Encode for $pointer {
             #[inline]
             fn encode(&self, out: &mut Encoder<'_>) -> Result<()> {
                 T::encode(self, out)
@@ -133,7 +129,7 @@ macro_rules! encode_pointer {
     )*};
 }
 
-encode_pointer!(&T, Box<T>);
+encode_pointer!(&T, Box<T>, Rc<T>, Arc<T>, Cow<'_, T> where ToOwned);
 
 impl<'de, T: Decode<'de>> Decode<'de> for Box<T> {
     #[inline]
@@ -158,13 +154,6 @@ impl<'de, T: Decode<'de>> Decode<'de> for Box<T> {
     fn decode_branch_into<S: Source<'de>>(&mut self, source: &mut S, branch: u32) -> Result<()> {
         source.decoder().allocate(size_of::<T>())?;
         T::decode_branch_into(self, source, branch)
-    }
-}
-
-impl<T: Encode> Encode for [T] {
-    #[inline]
-    fn encode(&self, out: &mut Encoder<'_>) -> Result<()> {
-        Array::<Plain>::encode_slice(self, out)
     }
 }
 
@@ -193,7 +182,7 @@ macro_rules! coded_by {
 }
 
 coded_by! {
-    <> Vec<T> where [] [] => Array<Plain>;
+    <K> BTreeMap<K, T> where [K: AsRef<str>] [K: AsRef<str> + Decode<'de> + Ord] => Map<Plain>;
     <> Option<T> where [] [] => NullAt<0, Plain>;
     <K, H> HashMap<K, T, H>
         where [K: AsRef<str>] [K: AsRef<str> + Decode<'de> + Eq + Hash, H: BuildHasher + Default]

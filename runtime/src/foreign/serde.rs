@@ -1,0 +1,89 @@
+//! What generated types need in order to derive serde's traits.
+
+use serde::de::Error as _;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use crate::logical::*;
+
+macro_rules! as_number {
+    ($($name:ident),*) => {$(
+        impl Serialize for $name {
+            fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                self.0.serialize(serializer)
+            }
+        }
+
+        impl<'de> Deserialize<'de> for $name {
+            fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                Deserialize::deserialize(deserializer).map(Self)
+            }
+        }
+    )*};
+}
+
+as_number!(Date, TimeMillis, TimeMicros, TimestampMillis, TimestampMicros, TimestampNanos);
+as_number!(LocalTimestampMillis, LocalTimestampMicros, LocalTimestampNanos);
+
+macro_rules! as_text {
+    ($([$($parameters:tt)*] $name:ty;)*) => {$(
+        impl<$($parameters)*> Serialize for $name {
+            fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                serializer.collect_str(self)
+            }
+        }
+
+        impl<'de, $($parameters)*> Deserialize<'de> for $name {
+            fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                String::deserialize(deserializer)?.parse().map_err(D::Error::custom)
+            }
+        }
+    )*};
+}
+
+as_text! {
+    [] Uuid;
+    [] Duration;
+    [] BigDecimal;
+    [const PRECISION: u32, const SCALE: u32] Decimal<PRECISION, SCALE>;
+}
+
+/// serde itself stops at arrays of 32.
+pub fn serialize_fixed<const N: usize, S: Serializer>(
+    bytes: &[u8; N],
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    serializer.serialize_bytes(bytes)
+}
+
+/// Reads an array, or a box of one.
+pub fn deserialize_fixed<'de, T: TryFrom<Vec<u8>>, D: Deserializer<'de>>(
+    deserializer: D,
+) -> Result<T, D::Error> {
+    let bytes = serde_bytes::ByteBuf::deserialize(deserializer)?.into_vec();
+    let length = bytes.len();
+    T::try_from(bytes).map_err(|_| D::Error::invalid_length(length, &"the size of the fixed"))
+}
+
+/// The union with no branches, as a type that can have serde's traits, which `Infallible` lacks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Never {}
+
+impl crate::AvroSchema for Never {
+    const SHAPE: crate::schema::Shape = std::convert::Infallible::SHAPE;
+
+    fn describe(builder: &mut crate::schema::SchemaBuilder) -> avro_idl::Type {
+        builder.union(&[])
+    }
+}
+
+impl crate::Encode for Never {
+    fn encode(&self, _: &mut crate::Encoder<'_>) -> crate::Result<()> {
+        match *self {}
+    }
+}
+
+impl<'de> crate::Decode<'de> for Never {
+    fn decode<S: crate::Source<'de>>(source: &mut S) -> crate::Result<Self> {
+        std::convert::Infallible::decode(source).map(|never| match never {})
+    }
+}
