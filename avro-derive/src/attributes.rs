@@ -105,6 +105,7 @@ pub(crate) struct Attributes {
     pub(crate) name: Option<LitStr>,
     pub(crate) namespace: Option<LitStr>,
     pub(crate) rename_all: Option<LitStr>,
+    pub(crate) rename_all_fields: Option<LitStr>,
     pub(crate) aliases: Vec<LitStr>,
     pub(crate) doc: Option<String>,
     pub(crate) default: Option<(DefaultGiven, Span)>,
@@ -145,6 +146,9 @@ impl Attributes {
         }
         self.keys.push(key.clone());
         match &*key.to_string() {
+            "name" | "rename" if self.name.is_some() => {
+                return Err(meta.error("the name is given twice"));
+            }
             "name" | "rename" => self.name = value(meta)?,
             "namespace" => self.namespace = value(meta)?,
             "rename_all" => self.rename_all = value(meta)?,
@@ -185,29 +189,51 @@ impl Attributes {
 
     /// Fills in from `#[serde(...)]` what `#[avro(...)]` has left open.
     pub(crate) fn or_serde(mut self, attributes: &[Attribute]) -> Result<Self> {
+        let (mut unwritten, mut is_unread, mut flattened) = (None, false, None);
         for attribute in attributes.iter().filter(|attribute| attribute.path().is_ident("serde")) {
             attribute.parse_nested_meta(|meta| {
-                let has_value = meta.input.peek(Token![=]);
                 match &*meta.path.require_ident()?.to_string() {
-                    "rename" if has_value && self.name.is_none() => self.name = value(&meta)?,
-                    "rename_all" if has_value && self.rename_all.is_none() => {
-                        self.rename_all = value(&meta)?
+                    "rename" if self.name.is_none() => self.name = written_name(&meta)?,
+                    "rename_all" if self.rename_all.is_none() => {
+                        self.rename_all = written_name(&meta)?
                     }
+                    "rename_all_fields" => self.rename_all_fields = written_name(&meta)?,
                     "alias" => self.aliases.extend(value(&meta)?),
                     "skip" => self.is_skipped = true,
+                    "skip_serializing" => unwritten = Some(meta.path.span()),
+                    "skip_deserializing" => is_unread = true,
                     "transparent" => self.is_transparent = true,
-                    "flatten" => {
-                        return Err(
-                            meta.error("Avro fields cannot be flattened: list them in this struct")
-                        );
-                    }
+                    "flatten" => flattened = Some(meta.path.span()),
                     _ => pass_over(&meta)?,
                 }
                 Ok(())
             })?;
         }
-        Ok(self)
+        self.is_skipped |= unwritten.is_some() && is_unread;
+        match (unwritten, flattened) {
+            _ if self.is_skipped => Ok(self),
+            (Some(span), _) => {
+                Err(Error::new(span, "Avro would write this: add `#[avro(skip)]` to leave it out"))
+            }
+            (_, Some(span)) => {
+                Err(Error::new(span, "Avro fields cannot be flattened: list them in this struct"))
+            }
+            _ => Ok(self),
+        }
     }
+}
+
+/// Reads serde's `= "name"` or `(serialize = "name", ...)`.
+fn written_name(meta: &ParseNestedMeta<'_>) -> Result<Option<LitStr>> {
+    if meta.input.peek(Token![=]) {
+        return value(meta);
+    }
+    let mut name = None;
+    meta.parse_nested_meta(|side| match side.path.is_ident("serialize") {
+        true => value(&side).map(|given| name = given),
+        false => pass_over(&side),
+    })?;
+    Ok(name)
 }
 
 /// Reads `("key" = "JSON")`.
@@ -278,8 +304,14 @@ fn doc_comment(attributes: &[Attribute]) -> Option<String> {
         },
         _ => None,
     });
-    let lines: Vec<_> =
-        lines.map(|line| line.strip_prefix(' ').unwrap_or(&line).to_owned()).collect();
+    let tidy = |line: &str, is_block: bool| {
+        let line = line.trim_start().strip_prefix('*').filter(|_| is_block).unwrap_or(line);
+        line.strip_prefix(' ').unwrap_or(line).to_owned()
+    };
+    let each = |text: String| {
+        text.split('\n').map(|line| tidy(line, text.contains('\n'))).collect::<Vec<_>>()
+    };
+    let lines: Vec<_> = lines.flat_map(each).collect();
     Some(lines.join("\n").trim().to_owned()).filter(|doc| !doc.is_empty())
 }
 

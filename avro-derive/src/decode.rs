@@ -9,14 +9,16 @@ use crate::model::{Body, Branch, Content, Field, Item, Record, Symbol};
 pub(crate) fn expand(item: &Item<'_>) -> TokenStream {
     let methods = match &item.body {
         Body::Record(record) => {
-            methods(&new_record(&quote!(Self), record), Some(&over_record(record)))
+            let (checks, new, over) =
+                (item.late_checks(), new_record(&quote!(Self), record), over_record(record));
+            methods(&quote!(#checks #new), Some(&quote!(#checks #over)))
         }
         Body::Newtype(record) => newtype(record),
         Body::Fixed(..) => {
             methods(&quote!(__private::FixedBytes::decode(__source).map(Self)), None)
         }
         Body::Enum(_, symbols) => methods(&enumeration(symbols), None),
-        Body::Union(branches) => union(branches),
+        Body::Union(branches) => union(branches, &item.late_checks()),
     };
     let heading = item.heading(&quote!(__avro::Decode<'__de>), true);
     quote!(#heading { #methods })
@@ -128,7 +130,7 @@ fn enumeration(symbols: &[Symbol<'_>]) -> TokenStream {
     }
 }
 
-fn union(branches: &[Branch<'_>]) -> TokenStream {
+fn union(branches: &[Branch<'_>], checks: &TokenStream) -> TokenStream {
     let (count, mut fresh, mut reusing) = (branches.len() as u32, Vec::new(), Vec::new());
     for (Branch { ident, content }, index) in branches.iter().zip(0_u32..) {
         let body = match content {
@@ -142,7 +144,7 @@ fn union(branches: &[Branch<'_>]) -> TokenStream {
         };
         fresh.push(quote!(#index => { #body }));
     }
-    let index = quote!(let __branch = __source.branch(#count)?;);
+    let index = quote!(#checks let __branch = __source.branch(#count)?;);
     let mut tokens = methods(
         &quote!(#index __avro::Decode::decode_branch(__source, __branch)),
         Some(&quote!(#index __avro::Decode::decode_branch_into(self, __source, __branch))),

@@ -29,21 +29,23 @@ pub(crate) fn expand(item: &Item<'_>) -> TokenStream {
     };
     let (heading, as_branch) =
         (item.heading(&quote!(__avro::Encode), false), as_branch.into_iter());
+    let checks = item.late_checks();
     quote! {
-        #heading {
-            #[inline]
-            fn encode(&self, __out: &mut __avro::Encoder<'_>) -> __avro::Result<()> {
-                #body
-            }
-
-            #(
+            #heading {
                 #[inline]
-                fn encode_branch(&self, __out: &mut __avro::Encoder<'_>, __gap: ::core::primitive::u32) -> __avro::Result<()> {
-                    #as_branch
+                fn encode(&self, __out: &mut __avro::Encoder<'_>) -> __avro::Result<()> {
+    #checks
+                    #body
                 }
-            )*
+
+                #(
+                    #[inline]
+                    fn encode_branch(&self, __out: &mut __avro::Encoder<'_>, __gap: ::core::primitive::u32) -> __avro::Result<()> {
+                        #as_branch
+                    }
+                )*
+            }
         }
-    }
 }
 
 /// `value` gives a reference to a field, from its index and its name in Rust.

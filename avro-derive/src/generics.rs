@@ -1,19 +1,30 @@
 //! The heading of each impl. It bounds type parameters, since bounds on field types would overflow
 //! on a recursive type.
 
+use std::collections::HashSet;
+
 use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 
 use crate::model::Item;
 
 impl Item<'_> {
-    /// The type parameters that reach the wire.
-    pub(crate) fn written_parameters(&self) -> Vec<&Ident> {
-        let all = self.generics.type_params().map(|parameter| &parameter.ident);
-        all.filter(|ident| {
-            self.wires().iter().any(|wire| mentions(wire.ty.to_token_stream(), ident))
-        })
-        .collect()
+    /// The type parameters, and associated types of them, that reach the wire.
+    pub(crate) fn written_parameters(&self) -> Vec<TokenStream> {
+        let (mut found, mut seen) = (Vec::new(), HashSet::new());
+        for parameter in self.generics.type_params() {
+            self.wires()
+                .iter()
+                .for_each(|wire| uses(wire.ty.to_token_stream(), &parameter.ident, &mut found));
+        }
+        found.retain(|one| seen.insert(one.to_string()));
+        found
+    }
+
+    /// The checks that have to wait for an instance, as statements for each of its functions.
+    pub(crate) fn late_checks(&self) -> TokenStream {
+        let checks = self.checks.iter().filter(|_| self.is_generic());
+        quote!(#(const { #checks };)*)
     }
 
     /// Whether it has parameters other than lifetimes.
@@ -43,12 +54,20 @@ impl Item<'_> {
     }
 }
 
-fn mentions(tokens: TokenStream, wanted: &Ident) -> bool {
-    tokens.into_iter().any(|token| match token {
-        TokenTree::Ident(ident) => ident == *wanted,
-        TokenTree::Group(group) => mentions(group.stream(), wanted),
-        _ => false,
-    })
+fn uses(tokens: TokenStream, parameter: &Ident, found: &mut Vec<TokenStream>) {
+    let tokens: Vec<_> = tokens.into_iter().collect();
+    for (index, token) in tokens.iter().enumerate() {
+        match (token, &tokens[index + 1..]) {
+            (TokenTree::Group(group), _) => uses(group.stream(), parameter, found),
+            (TokenTree::Ident(ident), [TokenTree::Punct(colon), _, TokenTree::Ident(name), ..])
+                if ident == parameter && colon.as_char() == ':' =>
+            {
+                found.push(quote!(#parameter::#name));
+            }
+            (TokenTree::Ident(ident), _) if ident == parameter => found.push(quote!(#parameter)),
+            _ => {}
+        }
+    }
 }
 
 /// These tokens as they can stand outside any impl: with every lifetime `'static`, and `own` for `Self`.

@@ -2,8 +2,9 @@
 
 use std::collections::HashSet;
 
-use avro_idl::{Definition, DefinitionKind, Json, Name, TypeKind};
+use avro_idl::{Definition, DefinitionKind, Json, JsonValue, LogicalType, Name, TypeKind};
 use proc_macro2::{Span, TokenStream};
+use quote::ToTokens;
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 use syn::{
@@ -83,6 +84,14 @@ enum Style {
 }
 
 impl Style {
+    fn read_variant(self, attributes: &[syn::Attribute], place: Place) -> Result<Attributes> {
+        let given = self.read(attributes, place)?;
+        match attributes.iter().rfind(|it| given.is_skipped && !it.path().is_ident("doc")) {
+            Some(skip) => Err(Error::new_spanned(skip, "Avro cannot skip a variant")),
+            None => Ok(given),
+        }
+    }
+
     fn read(self, attributes: &[syn::Attribute], place: Place) -> Result<Attributes> {
         let given = Attributes::parse(attributes)?;
         given.check(if self == Self::Bound { Place::BOUND_MEMBER } else { place })?;
@@ -123,7 +132,8 @@ impl<'a> Item<'a> {
         };
         given.check(if style == Style::Bound { Place::BOUND } else { place })?;
         let (ident, generics, wants_symbols) = (&input.ident, &input.generics, given.wants_symbols);
-        let item = Self { ident, generics, origin, wants_symbols, body, checks: Vec::new() };
+        let mut item = Self { ident, generics, origin, wants_symbols, body, checks: Vec::new() };
+        item.checks = crate::schema::checks(&item);
         match &given.schema {
             Some(path) => crate::bind::bind(item, path, given.name.as_ref()),
             None => Ok(item),
@@ -196,6 +206,15 @@ fn structure<'a>(
             let stated = logical.iter().map(|(key, value)| (key.to_owned(), value.clone()));
             fixed.properties = stated.chain(properties(given)).collect();
         }
+        if let (Some(keyword), Some(size)) = (&given.logical_type, literal_length(&field.ty)) {
+            fixed.kind = DefinitionKind::Fixed { size };
+            if LogicalType::of_definition(&fixed).is_none() {
+                return Err(Error::new(
+                    keyword.span(),
+                    format!("a fixed of {size} bytes cannot carry this"),
+                ));
+            }
+        }
         return Ok((Body::Fixed(fixed, &field.ty), Place::FIXED));
     }
     if lone.is_none() && !given.is_transparent {
@@ -220,6 +239,11 @@ fn structure<'a>(
     }
 }
 
+fn literal_length(ty: &Type) -> Option<usize> {
+    let Type::Array(array) = ty else { return None };
+    array.len.to_token_stream().to_string().parse().ok()
+}
+
 /// Whether this is written as an array of bytes, or a `Box` of one.
 fn holds_bytes(ty: &Type) -> bool {
     match (ty, wire::parts(ty)) {
@@ -240,7 +264,7 @@ fn record<'a>(
     style: Style,
     place: Place,
 ) -> Result<Record<'a>> {
-    let mut names = Names::new(owner.rename_all.as_ref())?;
+    let mut names = Names::of_fields(owner.rename_all.as_ref())?;
     let (mut fields, mut skipped, mut declared) = (Vec::new(), Vec::new(), Vec::new());
     for (index, (field, member)) in all.iter().zip(all.members()).enumerate() {
         let given = style.read(&field.attrs, place)?;
@@ -259,6 +283,11 @@ fn record<'a>(
                 ));
             }
             Some((DefaultGiven::Value(json), span)) => Some((json.clone(), *span)),
+            Some((DefaultGiven::Off, span))
+                if wire::parts(&field.ty).is_some_and(|(name, _)| name == "bool") =>
+            {
+                Some((JsonValue::Bool(false).into(), *span))
+            }
             _ => None,
         };
         let mut declaration = avro_idl::Field::new(&name, TypeKind::Null.into());
@@ -286,9 +315,9 @@ fn enumeration<'a>(
     style: Style,
 ) -> Result<Body<'a>> {
     let (mut names, mut symbols, mut default) =
-        (Names::new(owner.rename_all.as_ref())?, Vec::new(), None);
+        (Names::of_variants(owner.rename_all.as_ref())?, Vec::new(), None);
     for variant in &data.variants {
-        let given = style.read(&variant.attrs, Place::SYMBOL)?;
+        let given = style.read_variant(&variant.attrs, Place::SYMBOL)?;
         let name = names.take(own_name(&variant.ident), &given)?.0;
         match given.default {
             Some((DefaultGiven::Marker, _)) if default.is_none() => default = Some(name.clone()),
@@ -312,13 +341,14 @@ fn enumeration<'a>(
 }
 
 fn union<'a>(data: &'a DataEnum, owner: &Attributes, style: Style) -> Result<Body<'a>> {
-    let (mut names, mut types) = (Names::new(owner.rename_all.as_ref())?, HashSet::new());
+    let (mut names, mut types) = (Names::of_variants(owner.rename_all.as_ref())?, HashSet::new());
     let branch = |variant: &'a syn::Variant| {
         let (ident, fields) = (&variant.ident, &variant.fields);
         let Some(lone) =
             fields.iter().next().filter(|field| fields.len() == 1 && field.ident.is_none())
         else {
-            let given = style.read(&variant.attrs, Place::VARIANT)?;
+            let mut given = style.read_variant(&variant.attrs, Place::VARIANT)?;
+            given.rename_all = given.rename_all.or(owner.rename_all_fields.clone());
             let name =
                 full_name(names.take(own_name(ident), &given)?, None, owner.namespace.as_ref())?;
             return Ok(Branch {
@@ -332,7 +362,8 @@ fn union<'a>(data: &'a DataEnum, owner: &Attributes, style: Style) -> Result<Bod
                 )?)),
             });
         };
-        let given = style.read(&[&variant.attrs[..], &lone.attrs].concat(), Place::CONTENT)?;
+        let given =
+            style.read_variant(&[&variant.attrs[..], &lone.attrs].concat(), Place::CONTENT)?;
         let wire = Wire::new(&lone.ty, &given)?;
         if !types.insert(wire.schema().to_string()) {
             let message = "an Avro union cannot have two branches of one type; a variant with a named field is a record of its own";

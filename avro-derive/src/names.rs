@@ -3,11 +3,13 @@
 use std::collections::HashSet;
 
 use avro_idl::Name;
-use heck::{ToLowerCamelCase, ToShoutySnakeCase, ToSnakeCase, ToUpperCamelCase};
 use proc_macro2::Span;
 use syn::{Error, LitStr, Result};
 
 use crate::attributes::Attributes;
+
+const RULES: [&str; 6] =
+    ["lowercase", "UPPERCASE", "camelCase", "PascalCase", "snake_case", "SCREAMING_SNAKE_CASE"];
 
 /// The name of a type whose Rust name is `own`.
 pub(crate) fn full_name(
@@ -49,18 +51,40 @@ pub(crate) struct Names {
 }
 
 impl Names {
-    pub(crate) fn new(rule: Option<&LitStr>) -> Result<Self> {
-        let spell: fn(&str) -> String = match rule.map(LitStr::value).as_deref() {
+    /// The rules are serde's, which take a field to be in snake case and a variant in Pascal case.
+    pub(crate) fn of_fields(rule: Option<&LitStr>) -> Result<Self> {
+        let same = str::to_owned;
+        Self::new(
+            rule,
+            [
+                same,
+                str::to_uppercase,
+                |name| lower_first(&pascal(name)),
+                pascal,
+                same,
+                str::to_uppercase,
+            ],
+        )
+    }
+
+    pub(crate) fn of_variants(rule: Option<&LitStr>) -> Result<Self> {
+        Self::new(
+            rule,
+            [str::to_lowercase, str::to_uppercase, lower_first, str::to_owned, snake, |name| {
+                snake(name).to_uppercase()
+            }],
+        )
+    }
+
+    fn new(rule: Option<&LitStr>, spellings: [fn(&str) -> String; RULES.len()]) -> Result<Self> {
+        let spell = match rule.map(|rule| RULES.iter().position(|known| rule.value() == *known)) {
             None => str::to_owned,
-            Some("lowercase") => str::to_lowercase,
-            Some("UPPERCASE") => str::to_uppercase,
-            Some("camelCase") => |name| words(name).to_lower_camel_case(),
-            Some("PascalCase") => |name| words(name).to_upper_camel_case(),
-            Some("snake_case") => |name| words(name).to_snake_case(),
-            Some("SCREAMING_SNAKE_CASE") => |name| words(name).to_shouty_snake_case(),
-            Some(_) => {
-                let known = "lowercase, UPPERCASE, camelCase, PascalCase, snake_case or SCREAMING_SNAKE_CASE";
-                return Err(Error::new_spanned(rule, format!("an Avro name can be in {known}")));
+            Some(Some(index)) => spellings[index],
+            Some(None) => {
+                return Err(Error::new_spanned(
+                    rule,
+                    format!("an Avro name can be in {}", RULES.join(", ")),
+                ));
             }
         };
         Ok(Self { taken: HashSet::new(), spell })
@@ -83,7 +107,27 @@ impl Names {
     }
 }
 
-/// As in serde, each capital starts a word, even in an acronym.
-fn words(name: &str) -> String {
-    name.chars().flat_map(|c| c.is_uppercase().then_some('_').into_iter().chain([c])).collect()
+fn pascal(name: &str) -> String {
+    let capitalized = |word: &str| {
+        word.chars()
+            .enumerate()
+            .map(|(index, c)| if index == 0 { c.to_ascii_uppercase() } else { c })
+            .collect::<String>()
+    };
+    name.split('_').map(capitalized).collect()
+}
+
+fn lower_first(name: &str) -> String {
+    name.chars()
+        .enumerate()
+        .map(|(index, c)| if index == 0 { c.to_ascii_lowercase() } else { c })
+        .collect()
+}
+
+/// Each capital starts a word, even in an acronym.
+fn snake(name: &str) -> String {
+    let spaced = |(index, c): (usize, char)| {
+        (index > 0 && c.is_uppercase()).then_some('_').into_iter().chain([c.to_ascii_lowercase()])
+    };
+    name.chars().enumerate().flat_map(spaced).collect()
 }

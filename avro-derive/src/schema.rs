@@ -28,19 +28,9 @@ pub(crate) fn expand(item: &Item<'_>) -> TokenStream {
     let schema =
         schema.map(|body| quote!(#[inline] fn schema() -> &'static __avro::Schema { #body }));
     let (ident, arguments) = (item.ident, item.generics.split_for_impl().1);
-    let mut checks = item.checks.clone();
-    checks
-        .extend(item.records().iter().flat_map(|record| &record.fields).filter_map(default_check));
-    if let Body::Union(_) = item.body {
-        // Evaluating the shape has the compiler check that this is a legal union.
-        checks.push(quote!({
-            let _ = <Self as __avro::AvroSchema>::SHAPE;
-        }));
-    }
-    // Those of a generic type can only wait for an instance.
-    let (now, later) = if item.is_generic() { (Vec::new(), checks) } else { (checks, Vec::new()) };
+    let (now, later) = (item.checks.iter().filter(|_| !item.is_generic()), item.late_checks());
     let own_type = detached(quote!(#ident #arguments), &quote!());
-    let now = now.into_iter().map(|check| detached(check, &own_type));
+    let now = now.map(|check| detached(check.clone(), &own_type));
     quote! {
         #(const _: () = #now;)*
 
@@ -49,13 +39,27 @@ pub(crate) fn expand(item: &Item<'_>) -> TokenStream {
 
             #[inline]
             fn describe(__builder: &mut __private::SchemaBuilder) -> __private::Type {
-                #(const { #later };)*
+                #later
                 #description
             }
 
             #schema
         }
     }
+}
+
+/// Expressions that have the compiler check the type's defaults, and that it is a legal union.
+pub(crate) fn checks(item: &Item<'_>) -> Vec<TokenStream> {
+    let defaults =
+        item.records().into_iter().flat_map(|record| &record.fields).filter_map(default_check);
+    let is_union = matches!(item.body, Body::Union(_));
+    defaults
+        .chain(is_union.then(|| {
+            quote!({
+                let _ = <Self as __avro::AvroSchema>::SHAPE;
+            })
+        }))
+        .collect()
 }
 
 /// What tells one definition from a schema file from any other.

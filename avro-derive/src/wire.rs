@@ -16,6 +16,14 @@ pub(crate) struct Wire<'a> {
 
 impl<'a> Wire<'a> {
     pub(crate) fn new(ty: &'a Type, given: &Attributes) -> Result<Self> {
+        if let Some(inner) =
+            optional(ty).filter(|inner| given.with.is_none() && optional(inner).is_some())
+        {
+            return Err(Error::new_spanned(
+                inner,
+                "Avro has no `Option` of a type that can be null",
+            ));
+        }
         let with = match (&given.with, logical_type(given)?) {
             (Some(with), Some(_)) => {
                 return Err(Error::new_spanned(with, "give `with` or `logical_type`, not both"));
@@ -36,7 +44,22 @@ impl<'a> Wire<'a> {
     }
 
     pub(crate) fn adapter(&self) -> TokenStream {
-        self.with.clone().unwrap_or_else(|| quote_spanned!(self.ty.span()=> __avro::adapter::Plain))
+        self.with.clone().unwrap_or_else(|| self.at_type(quote!(__avro::adapter::Plain)))
+    }
+
+    /// Puts tokens just where the type is. The compiler then reports a missing trait there, and
+    /// takes repeats of that error for one.
+    fn at_type(&self, tokens: TokenStream) -> TokenStream {
+        let places: Vec<_> =
+            self.ty.to_token_stream().into_iter().map(|token| token.span()).collect();
+        let mut tokens: Vec<_> = tokens.into_iter().collect();
+        tokens.iter_mut().for_each(|token| token.set_span(places[0]));
+        tokens
+            .last_mut()
+            .zip(places.last())
+            .into_iter()
+            .for_each(|(token, end)| token.set_span(*end));
+        tokens.into_iter().collect()
     }
 
     /// The type that has the schema, ready for `::SHAPE` or `::describe`.
@@ -96,6 +119,14 @@ pub(crate) fn parts(ty: &Type) -> Option<(&syn::Ident, Vec<&GenericArgument>)> {
             }
             _ => (&last.ident, Vec::new()),
         }),
+        _ => None,
+    }
+}
+
+fn optional(ty: &Type) -> Option<&Type> {
+    let (name, arguments) = parts(ty)?;
+    match arguments[..] {
+        [GenericArgument::Type(inner)] if name == "Option" => Some(inner),
         _ => None,
     }
 }

@@ -23,6 +23,18 @@ use crate::{Encoder, Error, Result, Schema, Source};
 ///     List(Vec<Json>),
 /// }
 /// ```
+///
+/// What depends on a type's arguments is checked for each instance that is used:
+///
+/// ```compile_fail,E0080
+/// #[derive(avro_runtime::AvroSchema)]
+/// enum Either<T> {
+///     Left(T),
+///     Right(i32),
+/// }
+///
+/// avro_runtime::to_vec(&Either::Left(Some("a union in a union")));
+/// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` has no Avro schema",
     note = "derive `AvroSchema` for it, or give the field an adapter with `#[avro(with = ...)]`"

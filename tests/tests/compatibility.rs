@@ -129,3 +129,29 @@ fn the_resolver_reads_whatever_the_gate_passes() {
     }
     assert!(passed > 200 && refused > 200, "{passed} passed, {refused} refused");
 }
+
+#[test]
+fn versions_are_never_merged_and_files_pair_by_their_paths() {
+    let record = |name: &str, field: &str| {
+        format!(
+            r#"{{"type":"record","name":"{name}","fields":[{{"name":"{field}","type":"int"}}]}}"#
+        )
+    };
+    let folder = folder(&[
+        ("aliased/1/r.avdl", "record R { int a; }"),
+        ("aliased/2/r.avdl", r#"record R { int @aliases(["b"]) a; }"#),
+        ("renamed/r.avdl", "record R { int b; }"),
+        ("old/x/k.avsc", r#""int""#),
+        ("old/y/k.avsc", r#""string""#),
+        ("old/a.avsc", &record("A", "a")),
+        ("new/x/k.avsc", r#""int""#),
+        ("new/y/k.avsc", r#""int""#),
+        ("new/a.avsc", &record("B", "q")),
+    ]);
+    let forward = |old: &str, new: &str| {
+        let config = Config::new().forward_compatible_with(folder.path().join(old));
+        config.check([folder.path().join(new)]).unwrap().errors.len()
+    };
+    assert_eq!([forward("aliased/2", "renamed"), forward("aliased", "renamed")], [0, 1]);
+    assert_eq!([forward("old", "old"), forward("old", "new")], [0, 2]);
+}

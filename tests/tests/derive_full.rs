@@ -132,7 +132,7 @@ fn attributes_reach_the_schema() {
     struct Amount([u8; 2]);
     /// Not this.
     #[derive(AvroSchema, Debug, PartialEq)]
-    #[avro(crate = renamed, namespace = "a", alias = "Old", doc = "This.", rename_all = "camelCase", property("owner" = r#"["x"]"#))]
+    #[avro(crate = renamed, namespace = "a", alias = "R", doc = "This.", rename_all = "camelCase", property("owner" = r#"["x"]"#))]
     struct Entry {
         /// When.
         #[avro(logical_type = "timestamp-millis", alias = "at")]
@@ -149,20 +149,20 @@ fn attributes_reach_the_schema() {
         #[avro(default = false)]
         note: Option<String>,
     }
-    let expected = json!({"type": "record", "name": "Entry", "namespace": "a", "doc": "This.", "aliases": ["Old"], "owner": ["x"], "fields": [
+    let expected = json!({"type": "record", "name": "Entry", "namespace": "a", "doc": "This.", "aliases": ["R"], "owner": ["x"], "fields": [
         {"name": "seenAt", "doc": "When.", "aliases": ["at"], "type": {"type": "long", "logicalType": "timestamp-millis"}},
         {"name": "moods", "default": ["VERY_GLAD"], "pii": true, "type": {"type": "array", "items":
-            {"type": "enum", "name": "Mood", "namespace": "", "symbols": ["VERY_GLAD", "CALM"], "default": "CALM"}}},
+            {"type": "enum", "name": "Mood", "symbols": ["VERY_GLAD", "CALM"], "default": "CALM"}}},
         {"name": "tries", "type": "int", "default": 3},
         {"name": "amount", "default": "\u{0}A", "type":
-            {"type": "fixed", "name": "Amount", "namespace": "", "size": 2, "logicalType": "decimal", "precision": 4, "scale": 1}},
+            {"type": "fixed", "name": "Amount", "size": 2, "logicalType": "decimal", "precision": 4, "scale": 1}},
     ]});
     assert_eq!(
         serde_json::from_str::<serde_json::Value>(&Entry::schema().to_string()).unwrap(),
         expected
     );
     assert!(!Strict::schema().to_string().contains("default"));
-    let old = Resolver::<Entry>::new(&schema("record a.Old { long at; }")).unwrap();
+    let old = Resolver::<Entry>::new(&schema("record R { long at; }")).unwrap();
     assert_eq!(
         old.decode(&[2]).unwrap(),
         Entry { seen_at: 1, moods: vec![Mood::VeryGlad], tries: 3, amount: Amount([0, 65]) }
@@ -222,7 +222,7 @@ fn a_bound_struct_writes_exactly_its_file() {
 
 #[test]
 fn schemas_and_values_pass_to_apache_avro_and_back() {
-    let ours = schema("error Fault { union { null, date } day; }");
+    let ours = schema("error R { union { null, date } day; }");
     let theirs = apache_avro::Schema::try_from(&ours).unwrap();
     assert!(Schema::try_from(&theirs).unwrap().is_wire_identical(&ours));
     let (bridge, value) =
@@ -234,4 +234,44 @@ fn schemas_and_values_pass_to_apache_avro_and_back() {
         (expected, value)
     );
     assert_mentions(bridge.from_value(&Null).unwrap_err(), &["apache-avro"]);
+}
+
+#[test]
+fn a_type_with_no_namespace_takes_that_of_its_user() {
+    #[derive(AvroSchema, Debug, PartialEq)]
+    #[avro(namespace = "n")]
+    struct Two([u8; 1], [u8; 1], Option<Pair<i32>>, Option<Pair<i32>>);
+    let expected = r#"{"field_0":"a","field_1":"b","field_2":{"n.Pair_int_int":{"field_0":1,"field_1":2}},"field_3":null}"#;
+    check(Two(*b"a", *b"b", Some(Pair(1, 2)), None), expected);
+}
+
+#[test]
+fn names_and_skips_are_serdes() {
+    #[derive(AvroSchema, serde::Serialize, Debug, PartialEq)]
+    #[serde(rename_all(serialize = "UPPERCASE"))]
+    struct Login {
+        _id: i32,
+        #[avro(default = false)]
+        is_new: bool,
+        #[serde(skip_serializing, skip_deserializing)]
+        password: String,
+    }
+    #[derive(AvroSchema, serde::Serialize, Debug, PartialEq)]
+    #[serde(rename_all = "snake_case", rename_all_fields = "camelCase")]
+    enum Step {
+        HTTPCall { status_code: i32 },
+    }
+    let login = Login { _id: 1, is_new: true, password: String::new() };
+    let expected = serde_json::to_string(&login).unwrap();
+    check(login, &expected);
+    assert!(Login::schema().to_string().contains(r#""default":false"#));
+    let expected = serde_json::to_string(&Step::HTTPCall { status_code: 1 }).unwrap();
+    check(Step::HTTPCall { status_code: 1 }, &expected);
+}
+
+#[test]
+fn a_field_may_have_an_associated_type() {
+    #[derive(AvroSchema)]
+    struct Last<I: Iterator>(I::Item, i32);
+    assert_eq!(Last::<std::ops::Range<i64>>::schema().name(), Some("Last_long"));
 }

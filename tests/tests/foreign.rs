@@ -74,11 +74,17 @@ fn decimals_are_never_rounded() {
         agree::<bigdecimal::BigDecimal, Decimal<9, 2>>(text);
         agree::<bigdecimal::BigDecimal, BigDecimal>(text);
     }
-    for text in ["0.001", "10000000"] {
-        refused::<rust_decimal::Decimal, Decimal<9, 2>>(text, "digits");
-        refused::<bigdecimal::BigDecimal, Decimal<9, 2>>(text, "digits");
+    for (text, cause) in
+        [("0.001", "more than 2 digits after"), ("10000000", "does not fit in decimal(9, 2)")]
+    {
+        refused::<rust_decimal::Decimal, Decimal<9, 2>>(text, cause);
+        refused::<bigdecimal::BigDecimal, Decimal<9, 2>>(text, cause);
     }
-    refused::<bigdecimal::BigDecimal, Decimal<9, 2>>("1e999999999", "digits");
+    refused::<bigdecimal::BigDecimal, Decimal<9, 2>>("1e999999999", "1e999999999");
+    assert_mentions(
+        Convert::<Decimal<2, 0>>::to_avro(&vec![100_u8]).unwrap_err(),
+        &["100 does not fit"],
+    );
     let wide: Decimal<40, 2> = parse("1234567890123456789012345678901.25");
     assert_mentions(rust_decimal::Decimal::from_avro(wide).unwrap_err(), &["more digits"]);
     agree::<uuid::Uuid, Uuid>("7d1c0a44-0000-4000-8000-00000000beef");

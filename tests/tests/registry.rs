@@ -78,9 +78,9 @@ fn a_producer_registers_and_a_consumer_fetches_once() {
 
 #[test]
 fn references_are_sent_by_name_and_fetched_once_each() {
-    let whole = schema("fixed Id(1); record Part { Id id; } record Whole { Part part; Id id; }");
+    let whole = schema("fixed Id(1); record Part { Id id; } record R { Part part; Id id; }");
     let to = |name: &str| json!({"name": name, "subject": name, "version": 2});
-    let root = r#"{"type":"record","name":"Whole","fields":[{"name":"part","type":"Part"},{"name":"id","type":"Id"}]}"#;
+    let root = r#"{"type":"record","name":"R","fields":[{"name":"part","type":"Part"},{"name":"id","type":"Id"}]}"#;
     let part = r#"{"type":"record","name":"Part","fields":[{"name":"id","type":"Id"}]}"#;
     let (address, server) = serve(
         vec![

@@ -173,6 +173,9 @@ fn branches(ty: &Type) -> Vec<&Type> {
 fn narrowing(written: &Type, wanted: &Type) -> Option<&'static str> {
     match (&written.kind, &wanted.kind, LogicalType::of(wanted)) {
         (TypeKind::Bytes, TypeKind::String, _) => Some("bytes may not be text"),
+        (_, _, Some(LogicalType::Decimal { .. })) => {
+            LogicalType::of(written).is_none().then_some("not every value fits its precision")
+        }
         (_, _, logical @ Some(LogicalType::Uuid | LogicalType::BigDecimal)) => {
             (LogicalType::of(written) != logical).then_some("not every value is one")
         }

@@ -1,6 +1,6 @@
 //! Pairs what was released with what there is now.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use avro_idl::resolution::match_name;
@@ -49,22 +49,16 @@ pub(crate) fn breaking_changes(
     Ok(findings)
 }
 
-/// A folder whose entries each load, but not together, holds a version in each.
+/// Each entry of a folder that stands alone is checked alone, since joining two versions of a type
+/// would merge their aliases. Entries that need each other are one version.
 fn versions(released: &Path, loader: &Loader) -> Result<Vec<(PathBuf, SchemaSet)>, Error> {
-    let error = match loader.load([released]) {
-        Ok(set) => return Ok(vec![(released.into(), set)]),
-        Err(error) => error,
-    };
-    let is_schema = |path: &Path| {
-        path.extension().is_some_and(|it| it.to_string_lossy().to_lowercase().starts_with("av"))
-    };
-    let entries = released.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
-    let mut entries: Vec<_> = entries.filter(|path| path.is_dir() || is_schema(path)).collect();
-    entries.sort();
+    let entry =
+        |file: PathBuf| Some(released.join(file.strip_prefix(released).ok()?.iter().next()?));
+    let entries: BTreeSet<_> = loader.files_in(released).into_iter().filter_map(entry).collect();
     let each = entries.into_iter().map(|path| Ok((path.clone(), loader.load([path])?)));
     match each.collect::<Result<Vec<_>, avro_idl::Error>>() {
         Ok(versions) if !versions.is_empty() => Ok(versions),
-        _ => Err(error.into()),
+        _ => Ok(vec![(released.into(), loader.load([released])?)]),
     }
 }
 
@@ -76,14 +70,18 @@ fn reference(definition: &Definition) -> Type {
 
 fn pair_types(old: &SchemaSet, new: &SchemaSet, comparison: &mut Comparison<'_>) {
     let (old_roots, new_roots) = (old.main_types(), new.main_types());
-    let only_pair = match (old_roots, new_roots) {
-        ([before], [after]) => Some((before, after)),
-        _ => None,
+    // The schema of the file whose path ends most like the old one's, or else the only one.
+    let counterpart = |before: &Type| {
+        let shared = |after: &&Type| {
+            let paths =
+                old.path_of(before.span).iter().rev().zip(new.path_of(after.span).iter().rev());
+            paths.take_while(|(ours, theirs)| ours == theirs).count()
+        };
+        let is_only = old_roots.len() == 1 && new_roots.len() == 1;
+        new_roots.iter().max_by_key(shared).filter(|after| is_only || shared(after) > 0)
     };
-    let file = |set: &SchemaSet, ty: &Type| set.path_of(ty.span).file_name().map(ToOwned::to_owned);
     for before in old_roots.iter().filter(|root| root.name().is_none()) {
-        let same_file = new_roots.iter().find(|after| file(new, after) == file(old, before));
-        match same_file.or(only_pair.map(|pair| pair.1)) {
+        match counterpart(before) {
             Some(after) => comparison.types(before, after, "the schema"),
             None => {
                 comparison.gone(format!("the schema of {}", old.path_of(before.span).display()))
@@ -119,8 +117,9 @@ fn pair_types(old: &SchemaSet, new: &SchemaSet, comparison: &mut Comparison<'_>)
             .filter(|after| is_free(after))
             .min_by_key(|after| match_name(&before.name, after));
         let subject = format!("{} {}", before.kind.keyword(), before.name);
-        match (only_pair.filter(|pair| pair.0.name() == Some(&before.name)), successor) {
-            (Some((_, root)), _) if root.name().is_none() || successor.is_none() => {
+        let as_root = old_roots.iter().find(|root| root.name() == Some(&before.name));
+        match (as_root.and_then(counterpart), successor) {
+            (Some(root), _) if root.name().is_none() || successor.is_none() => {
                 comparison.types(&reference(before), root, &subject)
             }
             (_, Some(after)) => comparison.types(&reference(before), &reference(after), &subject),

@@ -68,6 +68,13 @@ impl Loader {
         Ok(set)
     }
 
+    /// The schema files that [`load`](Self::load) would find in a folder.
+    pub fn files_in(&self, folder: &Path) -> Vec<PathBuf> {
+        let found =
+            discover::schema_files(&[folder.into()].into(), &self.excludes, &mut Report::default());
+        found.into_iter().map(|(path, _)| path).collect()
+    }
+
     /// Reads `content` as IDL, with all that it imports. The `path` need not exist: it names the
     /// text in errors, and imports start beside it.
     pub fn load_idl(&self, path: &Path, content: &[u8]) -> Result<SchemaSet, Error> {

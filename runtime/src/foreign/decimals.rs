@@ -10,10 +10,11 @@ impl<const PRECISION: u32, const SCALE: u32> Convert<Decimal<PRECISION, SCALE>>
 {
     fn to_avro(&self) -> Result<Decimal<PRECISION, SCALE>> {
         let factor = SCALE.checked_sub(self.scale()).and_then(|zeros| 10_i128.checked_pow(zeros));
-        match factor.and_then(|factor| self.mantissa().checked_mul(factor)) {
-            Some(unscaled) => Decimal::from_unscaled(unscaled),
-            None => self.to_string().parse(),
-        }
+        let unscaled = factor.and_then(|factor| self.mantissa().checked_mul(factor));
+        // Text is the slow way, which also words the error.
+        unscaled
+            .and_then(|it| Decimal::from_unscaled(it).ok())
+            .map_or_else(|| self.to_string().parse(), Ok)
     }
 
     fn from_avro(number: Decimal<PRECISION, SCALE>) -> Result<Self> {
@@ -42,10 +43,9 @@ mod big {
     impl<const PRECISION: u32, const SCALE: u32> Convert<Decimal<PRECISION, SCALE>> for BigDecimal {
         fn to_avro(&self) -> Result<Decimal<PRECISION, SCALE>> {
             let (digits, scale) = self.as_bigint_and_scale();
-            match (i128::try_from(&*digits), scale == i64::from(SCALE)) {
-                (Ok(unscaled), true) => Decimal::from_unscaled(unscaled),
-                _ => format!("{digits}e{}", -i128::from(scale)).parse(),
-            }
+            let unscaled = i128::try_from(&*digits).ok().filter(|_| scale == i64::from(SCALE));
+            let direct = unscaled.and_then(|it| Decimal::from_unscaled(it).ok());
+            direct.map_or_else(|| format!("{digits}e{}", -i128::from(scale)).parse(), Ok)
         }
 
         fn from_avro(number: Decimal<PRECISION, SCALE>) -> Result<Self> {

@@ -76,7 +76,10 @@ impl Convert<Uuid> for String {
 
 impl<const PRECISION: u32, const SCALE: u32> Convert<Decimal<PRECISION, SCALE>> for Vec<u8> {
     fn to_avro(&self) -> Result<Decimal<PRECISION, SCALE>> {
-        Ok(Decimal::from_be_bytes(self))
+        let number = Decimal::<PRECISION, SCALE>::from_be_bytes(self);
+        let direct = number.unscaled().and_then(|it| Decimal::from_unscaled(it).ok());
+        direct
+            .map_or_else(|| logical::DecimalText::new(self, SCALE.into())?.to_string().parse(), Ok)
     }
 
     fn from_avro(number: Decimal<PRECISION, SCALE>) -> Result<Self> {

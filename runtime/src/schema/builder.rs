@@ -31,12 +31,15 @@ pub struct SchemaBuilder {
     pending: Vec<(Name, &'static Part)>,
     /// The hand-written defaults, by record and field, of which the compiler could check only a part.
     defaults: Vec<(Name, usize)>,
+    /// The namespace of the record being defined, which a hand-written type with none takes.
+    enclosing: String,
 }
 
 impl SchemaBuilder {
     /// A reference to the named type that `part` defines.
     pub fn named(&mut self, name: &str, part: &'static Part) -> Type {
-        let full_name = Name::new(name, "");
+        let is_from_file = matches!(part, Part::Json(..));
+        let full_name = Name::new(name, if is_from_file { "" } else { &self.enclosing });
         if self.seen.insert((full_name.clone(), part)) {
             self.pending.push((full_name.clone(), part));
         }
@@ -113,6 +116,12 @@ impl SchemaBuilder {
     fn define(&mut self, name: Name, part: &Part) -> Definition {
         let (Part::Json(json, _) | Part::Written(json, _) | Part::Fixed(json, _)) = *part;
         let mut definition = valid(Definition::from_part(json));
+        name.namespace().clone_into(&mut self.enclosing);
+        if definition.name.namespace() != name.namespace() {
+            for alias in &mut definition.aliases {
+                *alias = Name::new(alias.full(), name.namespace());
+            }
+        }
         match (part, &mut definition.kind) {
             (Part::Json(_, links), _) => links.iter().for_each(|describe| _ = describe(self)),
             (Part::Fixed(_, given), DefinitionKind::Fixed { size }) => *size = *given,

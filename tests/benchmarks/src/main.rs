@@ -4,6 +4,7 @@ mod alone;
 mod compiler;
 mod data;
 mod datums;
+mod derived;
 mod files;
 mod generic;
 mod shape;
@@ -86,6 +87,7 @@ fn main() -> ExitCode {
 
     table.heading(&["our plain way"]);
     datums::evolved_against_direct::<_, NewNumbers>(table, &numbers, 1.0 / 1.7);
+    derived::against_generated(table, &tweets);
     files::concurrent(table, &tweets);
 
     table.heading(&[]);

@@ -35,4 +35,17 @@ enum Named {
 #[avro(namespace = "a")]
 struct Newtype(i64);
 
+#[derive(AvroSchema)]
+struct Doubly(Option<Option<i32>>, i32);
+
+#[derive(AvroSchema)]
+#[avro(logical_type = "uuid")]
+struct Short([u8; 4]);
+
+#[derive(AvroSchema, serde::Serialize)]
+struct Secret {
+    #[serde(skip_serializing)]
+    password: String,
+}
+
 fn main() {}

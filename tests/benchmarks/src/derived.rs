@@ -1,0 +1,49 @@
+//! A hand-written struct beside the generated one.
+
+use std::hint::black_box;
+
+use avro_runtime::{AvroSchema, Encode, encode_into, from_slice};
+
+use crate::datums::each_datum;
+use crate::edu::harvard::twitter::schema::Tweet;
+use crate::shape::Shape;
+use crate::table::Table;
+
+#[derive(AvroSchema)]
+#[avro(name = "Tweet", rename_all = "camelCase")]
+struct Derived {
+    tweet_id: i32,
+    user: String,
+    text: String,
+    hashtags: Vec<String>,
+}
+
+fn encode_all<T: Encode>(records: &[T]) {
+    let mut out = Vec::new();
+    for record in records {
+        out.clear();
+        encode_into(black_box(record), &mut out).unwrap();
+        black_box(&out);
+    }
+}
+
+pub fn against_generated(table: &mut Table, shape: &Shape<Tweet>) {
+    // Both are made in the same way, so that they lie alike in memory.
+    let derived: Vec<Derived> = shape.datums().map(|datum| from_slice(datum).unwrap()).collect();
+    let generated: Vec<Tweet> = shape.datums().map(|datum| from_slice(datum).unwrap()).collect();
+    let (count, target) = (derived.len(), Some(0.95));
+    table.row(
+        "derived tweet: encode",
+        count,
+        target,
+        &mut [&mut || encode_all(&derived), &mut || encode_all(&generated)],
+    );
+    table.row(
+        "derived tweet: decode",
+        count,
+        target,
+        &mut [&mut || each_datum(shape, from_slice::<Derived>), &mut || {
+            each_datum(shape, from_slice::<Tweet>)
+        }],
+    );
+}
