@@ -133,6 +133,9 @@ impl<'a> Item<'a> {
         given.check(if style == Style::Bound { Place::BOUND } else { place })?;
         let (ident, generics, wants_symbols) = (&input.ident, &input.generics, given.wants_symbols);
         let mut item = Self { ident, generics, origin, wants_symbols, body, checks: Vec::new() };
+        if style != Style::Generated && !item.is_generic() {
+            item.guard_wires();
+        }
         item.checks = crate::schema::checks(&item);
         match &given.schema {
             Some(path) => crate::bind::bind(item, path, given.name.as_ref()),
@@ -152,6 +155,22 @@ impl<'a> Item<'a> {
                 })
                 .collect(),
             _ => Vec::new(),
+        }
+    }
+
+    fn guard_wires(&mut self) {
+        let guard = |record: &mut Record<'_>| {
+            record.fields.iter_mut().for_each(|field| field.wire.is_guarded = true)
+        };
+        match &mut self.body {
+            Body::Record(record) | Body::Newtype(record) => guard(record),
+            Body::Union(branches) => {
+                branches.iter_mut().for_each(|branch| match &mut branch.content {
+                    Content::Value(wire) => wire.is_guarded = true,
+                    Content::Record(record) => guard(record),
+                })
+            }
+            _ => {}
         }
     }
 

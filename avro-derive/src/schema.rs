@@ -31,7 +31,12 @@ pub(crate) fn expand(item: &Item<'_>) -> TokenStream {
     let (now, later) = (item.checks.iter().filter(|_| !item.is_generic()), item.late_checks());
     let own_type = detached(quote!(#ident #arguments), &quote!());
     let now = now.map(|check| detached(check.clone(), &own_type));
+    let guarded = item.wires().into_iter().filter(|wire| wire.is_guarded);
+    let known: Vec<_> = guarded.map(|wire| detached(wire.check(), &own_type)).collect();
+    let known = (!known.is_empty())
+        .then(|| quote!(const __KNOWN: ::core::primitive::bool = { #(#known)* true };));
     quote! {
+        #known
         #(const _: () = #now;)*
 
         #heading {

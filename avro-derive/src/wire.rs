@@ -12,6 +12,8 @@ use crate::attributes::Attributes;
 pub(crate) struct Wire<'a> {
     pub(crate) ty: &'a Type,
     pub(crate) with: Option<TokenStream>,
+    /// Whether its uses wait for the constant `__KNOWN`, which has its [`check`](Self::check).
+    pub(crate) is_guarded: bool,
 }
 
 impl<'a> Wire<'a> {
@@ -40,10 +42,27 @@ impl<'a> Wire<'a> {
             }
             (None, None) => borrower(ty),
         };
-        Ok(Self { ty, with })
+        Ok(Self { ty, with, is_guarded: false })
+    }
+
+    pub(crate) fn check(&self) -> TokenStream {
+        let (adapter, ty) = (self.bare_adapter(), self.ty);
+        quote!(__private::known::<#adapter, #ty>();)
     }
 
     pub(crate) fn adapter(&self) -> TokenStream {
+        self.guarded(self.bare_adapter())
+    }
+
+    fn guarded(&self, ty: TokenStream) -> TokenStream {
+        if self.is_guarded {
+            quote!(<__private::After<__KNOWN> as __private::Then<#ty>>::Type)
+        } else {
+            ty
+        }
+    }
+
+    fn bare_adapter(&self) -> TokenStream {
         self.with.clone().unwrap_or_else(|| self.at_type(quote!(__avro::adapter::Plain)))
     }
 
@@ -64,13 +83,12 @@ impl<'a> Wire<'a> {
 
     /// The type that has the schema, ready for `::SHAPE` or `::describe`.
     pub(crate) fn schema(&self) -> TokenStream {
-        let ty = self.ty;
-        match &self.with {
-            Some(adapter) => {
-                quote!(<<#adapter as __avro::adapter::Adapter<#ty>>::Schema as __avro::AvroSchema>)
-            }
-            None => quote!(<#ty as __avro::AvroSchema>),
-        }
+        let (adapter, ty) = (self.adapter(), self.ty);
+        let schema = match self.with {
+            Some(_) => quote!(<#adapter as __avro::adapter::Adapter<#ty>>::Schema),
+            None => self.guarded(quote!(#ty)),
+        };
+        quote!(<#schema as __avro::AvroSchema>)
     }
 }
 

@@ -48,6 +48,21 @@ pub fn begin_variant(out: &mut Encoder<'_>, branch: u32, gap: u32) {
     out.branch(branch, gap);
 }
 
+/// Compiles only if `A` can write a `T`.
+pub const fn known<A: EncodeAs<T>, T>() {}
+
+/// Hands a type on, unless the constant did not compile. The compiler then says no more about it,
+/// so a field that has no schema gives one error in place of one for each use.
+pub struct After<const CHECKED: bool>;
+
+pub trait Then<T: ?Sized> {
+    type Type: ?Sized;
+}
+
+impl<T: ?Sized> Then<T> for After<true> {
+    type Type = T;
+}
+
 pub type SchemaCell = std::sync::OnceLock<crate::Schema>;
 
 pub fn schema_once(cell: &'static SchemaCell, describe: Describe) -> &'static crate::Schema {

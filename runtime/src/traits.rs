@@ -61,6 +61,10 @@ pub trait AvroSchema {
 }
 
 /// A type that can be written as Avro binary. [`to_vec`](crate::to_vec) does that.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` has no Avro schema",
+    note = "derive `AvroSchema` for it, or give the field an adapter with `#[avro(with = ...)]`"
+)]
 pub trait Encode: AvroSchema {
     /// Writes this value.
     fn encode(&self, out: &mut Encoder<'_>) -> Result<()>;

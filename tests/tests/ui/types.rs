@@ -7,4 +7,7 @@ struct Holder {
     unknown: Vec<Unknown>,
 }
 
+#[derive(AvroSchema)]
+struct Dated(#[avro(logical_type = "date")] String);
+
 fn main() {}
