@@ -76,6 +76,7 @@ fn a_slip_in_an_option_is_an_error() {
         (Config::new().field_attribute("shop.Card.pin", "#[a]"), "no field at"),
         (Config::new().type_attribute(".", "non_exhaustive"), "is not an attribute"),
         (Config::new().union_name("shop.Order.total", "Total"), "no field with a union"),
+        (Config::new().union_name("shop.Order.due", "Card"), "is taken"),
         (Config::new().logical_type("timestamp", "i64"), "not a logical type"),
     ] {
         assert_mentions(config.generate(["options"]).unwrap_err(), &[cause]);

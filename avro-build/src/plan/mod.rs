@@ -12,7 +12,7 @@ use avro_idl::{DefaultValue, Definition, LogicalType, Message, Protocol, SchemaS
 use proc_macro2::Ident;
 
 use crate::Error;
-use crate::options::Options;
+use crate::options::{Options, covers};
 pub(crate) use layout::Traits;
 pub(crate) use spelling::{Case, Scope};
 
@@ -35,6 +35,16 @@ impl<'a> Plan<'a> {
         limits::check_namespaces(set)?;
         options.check(set)?;
         let mut plan = lower::lower(set, options);
+        for (field, name) in &options.union_names {
+            let has_it = |item: &Item<'_>| {
+                item.definition().is_none() && item.ident == name && covers(item.owner, field)
+            };
+            if !plan.items.iter().any(has_it) {
+                return Err(Error::new(format_args!(
+                    "the name `{name}` for {field} is taken, or is not spelled as a Rust type's"
+                )));
+            }
+        }
         externs::resolve(&mut plan);
         layout::settle(&mut plan.items);
         Ok(plan)

@@ -198,7 +198,9 @@ impl<'de> RawSource<'de> for Resolving<'de> {
         if let Some(field) = record.fields.next()
             && !field.is_plain
         {
-            self.follow(&field.moves, Error::in_skipped_field)?;
+            if !field.moves.is_empty() {
+                self.follow(&field.moves, Error::in_skipped_field)?;
+            }
             if let (Some(plan), true) = (record.plan, field.step != DIRECT) {
                 return self.changed_field(field.step, plan, task);
             }
