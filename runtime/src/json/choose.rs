@@ -69,7 +69,7 @@ impl Parser<'_> {
         let mut ahead = self.tokens;
         ahead.position += 1;
         let key = if ahead.peek()? == b'"' { ahead.key()? } else { return Ok(false) };
-        Ok(branches.iter().any(|branch| self.layout[branch.node].label() == key))
+        Ok(branches.iter().any(|branch| self.layout.label(branch.node) == key))
     }
 
     fn first_taker(
@@ -135,7 +135,7 @@ impl Parser<'_> {
                 [only] => return Ok(Some(only)),
                 [first, second, ..] => {
                     let [first, second] =
-                        [first, second].map(|index| self.layout[branches[index].node].label());
+                        [first, second].map(|index| self.layout.label(branches[index].node));
                     self.is_ambiguous = true;
                     return Err(Error::invalid(format_args!(
                         "this object fits both {first} and {second}; wrap it as {{\"{first}\": ...}}"

@@ -167,7 +167,7 @@ impl Parser<'_> {
     ) -> Result<()> {
         let layout = self.layout;
         let labelled =
-            |label: &str| branches.iter().position(|branch| layout[branch.node].label() == label);
+            |label: &str| branches.iter().position(|branch| layout.label(branch.node) == label);
         let is_wrapped = self.tokens.peek()? == b'{';
         let index = if !is_wrapped {
             labelled("null")

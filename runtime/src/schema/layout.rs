@@ -60,25 +60,6 @@ impl Node {
             _ => None,
         }
     }
-
-    /// What a union's branch of this type is called.
-    pub(crate) fn label(&self) -> &str {
-        match self {
-            Self::Null => "null",
-            Self::Boolean => "boolean",
-            Self::Int => "int",
-            Self::Long => "long",
-            Self::Float => "float",
-            Self::Double => "double",
-            Self::Bytes => "bytes",
-            Self::String => "string",
-            Self::Array(_) => "array",
-            Self::Map(_) => "map",
-            Self::Union(_) => "union",
-            Self::Fixed(name, _) => name.full(),
-            Self::Enum(outline, _) | Self::Record(outline, _) => outline.name.full(),
-        }
-    }
 }
 
 impl Layout {
@@ -111,6 +92,11 @@ impl Layout {
         &self.types[id]
     }
 
+    /// What a union's branch of this type is called.
+    pub(crate) fn label(&self, id: NodeId) -> &str {
+        self.ty(id).kind.label()
+    }
+
     /// The node itself, unless it is a union.
     pub(crate) fn branches(&self, id: NodeId) -> Vec<NodeId> {
         match &self[id] {
@@ -134,7 +120,7 @@ impl Layout {
             (Node::Enum(outline, _), _) => format!("enum {}", outline.name),
             (Node::Record(outline, _), _) => format!("record {}", outline.name),
             (_, Some(logical)) => logical.to_string(),
-            (node, None) => node.label().to_owned(),
+            (_, None) => self.label(id).to_owned(),
         }
     }
 
