@@ -1,7 +1,7 @@
 //! Writes `impl Decode`.
 
 use proc_macro2::TokenStream;
-use quote::{quote, quote_spanned};
+use quote::{format_ident, quote, quote_spanned};
 use syn::spanned::Spanned;
 
 use crate::model::{Body, Branch, Content, Field, Item, Record, Symbol};
@@ -75,32 +75,60 @@ fn resets(record: &Record<'_>) -> TokenStream {
     skipped(record, &quote!(self.), &quote!(=), &quote!(;))
 }
 
+/// Goes down the fields until all are read. That is once, unless the writer had another order.
+fn rounds(reads: impl Iterator<Item = TokenStream>) -> TokenStream {
+    quote! {
+        let mut __record = __source.begin_record(__private::Order::Any)?;
+        loop {
+            #(#reads)*
+            if !__S::needs_round(&__record) { break }
+        }
+        __source.end_record(__record)?;
+    }
+}
+
+/// Slots would slow the direct source, so it has a way of its own.
 fn new_record(path: &TokenStream, record: &Record<'_>) -> TokenStream {
+    let (direct, resolving) = (in_order(path, record), in_any_order(path, record));
+    quote!(if __S::IS_DIRECT { #direct } else { #resolving })
+}
+
+fn in_order(path: &TokenStream, record: &Record<'_>) -> TokenStream {
     let fields = record.fields.iter().map(|Field { member, name, wire, .. }| {
         let adapter = wire.adapter();
         quote!(#member: __private::decode_field::<#adapter, _, __S>(__source, &mut __record, #name)?,)
     });
     let skipped = initial_values(record);
     quote! {
-        let mut __record = __source.begin_record()?;
+        let mut __record = __source.begin_record(__private::Order::Schema)?;
         let __value = #path { #(#fields)* #skipped };
         __source.end_record(__record)?;
         ::core::result::Result::Ok(__value)
     }
 }
 
-fn over_record(record: &Record<'_>) -> TokenStream {
-    let fields = record.fields.iter().map(|Field { member, name, wire, .. }| {
-        let adapter = wire.adapter();
-        quote!(__private::decode_field_into::<#adapter, _, __S>(__source, &mut __record, &mut self.#member, #name)?;)
+fn in_any_order(path: &TokenStream, record: &Record<'_>) -> TokenStream {
+    let slots: Vec<_> = (0..record.fields.len()).map(|index| format_ident!("__{index}")).collect();
+    let reads = record.fields.iter().zip(&slots).enumerate().map(|(index, (field, slot))| {
+        let (adapter, name) = (field.wire.adapter(), &field.name);
+        quote!(__private::decode_field_if_next::<#adapter, _, __S>(__source, &mut __record, &mut #slot, #index, #name)?;)
     });
-    let resets = resets(record);
+    let members = record.fields.iter().map(|field| &field.member);
+    let (rounds, skipped) = (rounds(reads), initial_values(record));
     quote! {
-        let mut __record = __source.begin_record()?;
-        #(#fields)*
-        #resets
-        __source.end_record(__record)
+        #(let mut #slots = ::core::option::Option::None;)*
+        #rounds
+        ::core::result::Result::Ok(#path { #(#members: __private::filled(#slots),)* #skipped })
     }
+}
+
+fn over_record(record: &Record<'_>) -> TokenStream {
+    let reads = record.fields.iter().enumerate().map(|(index, Field { member, name, wire, .. })| {
+        let adapter = wire.adapter();
+        quote!(__private::decode_field_into::<#adapter, _, __S>(__source, &mut __record, &mut self.#member, #index, #name)?;)
+    });
+    let (rounds, resets) = (rounds(reads), resets(record));
+    quote!(#rounds #resets ::core::result::Result::Ok(()))
 }
 
 fn newtype(record: &Record<'_>) -> TokenStream {

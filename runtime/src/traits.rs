@@ -112,7 +112,7 @@ pub trait Decode<'de>: AvroSchema + Sized {
 
     /// Reads a value whose branch index, among this type's own branches, is already read.
     #[doc(hidden)]
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn decode_branch<S: Source<'de>>(source: &mut S, _branch: u32) -> Result<Self> {
         Self::decode(source)
     }

@@ -17,7 +17,7 @@ pub use crate::__needs_serde as needs_serde;
 
 pub use self::defaults::*;
 use crate::adapter::{DecodeAs, EncodeAs};
-pub use crate::binary::{Decoder, RawSource, Task};
+pub use crate::binary::{Decoder, Order, RawSource, Task};
 use crate::binary::{Fresh, Over};
 pub use crate::rpc::call::{Call, Reply};
 pub use crate::rpc::caller::Caller;
@@ -89,7 +89,7 @@ pub fn encode_field<A: EncodeAs<T>, T>(out: &mut Encoder<'_>, value: &T, name: &
     }
 }
 
-#[inline]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn decode_field<'de, A: DecodeAs<'de, T>, T, S: Source<'de>>(
     source: &mut S,
     record: &mut S::Record,
@@ -101,13 +101,52 @@ pub fn decode_field<'de, A: DecodeAs<'de, T>, T, S: Source<'de>>(
     }
 }
 
-#[inline]
+/// Fills `slot` if the field at `index` comes next.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn decode_field_if_next<'de, A: DecodeAs<'de, T>, T, S: Source<'de>>(
+    source: &mut S,
+    record: &mut S::Record,
+    slot: &mut Option<T>,
+    index: usize,
+    name: &str,
+) -> Result<()> {
+    if S::next_field(record, index) != index {
+        return Ok(());
+    }
+    // Out of line, the slot stays in memory. Else every way out has code to drop it.
+    match std::mem::needs_drop::<T>() {
+        true => fill_out_of_line::<A, T, S>(source, record, slot, name),
+        false => decode_field::<A, T, S>(source, record, name).map(|value| *slot = Some(value)),
+    }
+}
+
+#[inline(never)]
+fn fill_out_of_line<'de, A: DecodeAs<'de, T>, T, S: Source<'de>>(
+    source: &mut S,
+    record: &mut S::Record,
+    slot: &mut Option<T>,
+    name: &str,
+) -> Result<()> {
+    // It was empty, and this spares the code to drop it.
+    decode_field::<A, T, S>(source, record, name).map(|value| std::mem::forget(slot.replace(value)))
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn filled<T>(slot: Option<T>) -> T {
+    slot.expect("a route meets every field")
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn decode_field_into<'de, A: DecodeAs<'de, T>, T, S: Source<'de>>(
     source: &mut S,
     record: &mut S::Record,
     place: &mut T,
+    index: usize,
     name: &str,
 ) -> Result<()> {
+    if S::next_field(record, index) != index {
+        return Ok(());
+    }
     match source.field(record, Over::<A, T>::new(place)) {
         Ok(()) => Ok(()),
         Err(error) => Err(error.in_field(name)),

@@ -75,7 +75,7 @@ impl<W: Encode, T: Convert<W>> EncodeAs<T> for As<W> {
 }
 
 impl<'de, W: Decode<'de>, T: Convert<W>> DecodeAs<'de, T> for As<W> {
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn decode<S: Source<'de>>(source: &mut S) -> Result<T> {
         T::from_avro(W::decode(source)?)
     }

@@ -131,7 +131,7 @@ impl<T: Encode> EncodeAs<T> for Plain {
 }
 
 impl<'de, T: Decode<'de>> DecodeAs<'de, T> for Plain {
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn decode<S: Source<'de>>(source: &mut S) -> Result<T> {
         T::decode(source)
     }
@@ -141,7 +141,7 @@ impl<'de, T: Decode<'de>> DecodeAs<'de, T> for Plain {
         place.decode_into(source)
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn decode_branch<S: Source<'de>>(source: &mut S, branch: u32) -> Result<T> {
         T::decode_branch(source, branch)
     }

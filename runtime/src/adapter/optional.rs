@@ -48,7 +48,7 @@ impl<const INDEX: u32, A: EncodeAs<T>, T> EncodeAs<Option<T>> for NullAt<INDEX, 
 
 impl<const INDEX: u32, A> NullAt<INDEX, A> {
     /// Reads the index. Gives the content's own branch, or nothing for null.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn branch<'de, S: Source<'de>>(source: &mut S, branches: u32) -> Result<Option<u32>> {
         let branch = source.branch(branches)?;
         if branch == INDEX {
@@ -59,7 +59,7 @@ impl<const INDEX: u32, A> NullAt<INDEX, A> {
 }
 
 impl<'de, const INDEX: u32, A: DecodeAs<'de, T>, T> DecodeAs<'de, Option<T>> for NullAt<INDEX, A> {
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn decode<S: Source<'de>>(source: &mut S) -> Result<Option<T>> {
         match Self::branch(source, Self::Schema::SHAPE.branches)? {
             None => Ok(None),

@@ -1,7 +1,7 @@
 //! Reads data that has the reader's own schema, within limits.
 
 use super::cursor::Text;
-use super::{Input, RawSource, Source, Task};
+use super::{Input, Order, RawSource, Source, Task};
 use crate::limits::Depth;
 use crate::{Error, Limits, Result};
 
@@ -140,13 +140,17 @@ impl<'de> Decoder<'de> {
         }
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn index(&mut self, count: u32, what: &'static (&'static str, &'static str)) -> Result<u32> {
-        let index = self.input.small_long()?;
-        if index as u64 >= u64::from(count) {
-            return Err(bad_index(index, count, what));
+        // Turning the sign bit to the top puts a negative index out of range, as a long one is.
+        if let Some(index) = self.input.rest().first().map(|byte| u32::from(byte.rotate_right(1)))
+            && index < count.min(64)
+        {
+            return self.input.take(1).map(|_| index);
         }
-        Ok(index as u32)
+        let (index, length) = long_index(self.input.rest(), count, what)?;
+        self.input.take(length as usize)?;
+        if index < count { Ok(index) } else { unreachable!() }
     }
 }
 
@@ -168,7 +172,7 @@ impl<'de> RawSource<'de> for Decoder<'de> {
         Ok(())
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn boolean(&mut self) -> Result<bool> {
         match *self.input.array()? {
             [byte @ (0 | 1)] => Ok(byte == 1),
@@ -186,32 +190,42 @@ impl<'de> RawSource<'de> for Decoder<'de> {
         self.input.long()
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn float(&mut self) -> Result<f32> {
         Ok(f32::from_le_bytes(*self.input.array()?))
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn double(&mut self) -> Result<f64> {
         Ok(f64::from_le_bytes(*self.input.array()?))
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn symbol(&mut self, count: u32) -> Result<u32> {
         self.index(count, &("enum", "symbols"))
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn branch(&mut self, count: u32) -> Result<u32> {
         self.index(count, &("union", "branches"))
     }
 
     #[inline]
-    fn begin_record(&mut self) -> Result<()> {
+    fn begin_record(&mut self, _: Order) -> Result<()> {
         self.depth.enter()
     }
 
     #[inline]
+    fn next_field((): &(), in_order: usize) -> usize {
+        in_order
+    }
+
+    #[inline]
+    fn needs_round((): &()) -> bool {
+        false
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn field<K: Task<'de>>(&mut self, (): &mut (), task: K) -> Result<K::Output> {
         task.run(self)
     }
@@ -228,6 +242,21 @@ impl<'de> RawSource<'de> for Decoder<'de> {
     #[inline]
     fn item<K: Task<'de>>(&mut self, (): (), task: K) -> Result<K::Output> {
         task.run(self)
+    }
+}
+
+/// An index of more than one byte, and its length.
+#[cold]
+#[inline(never)]
+fn long_index(bytes: &[u8], count: u32, (kind, members): &(&str, &str)) -> Result<(u32, u32)> {
+    let mut input = Input::new(bytes);
+    match input.long()? {
+        index if (0..count.into()).contains(&index) => {
+            Ok((index as u32, (bytes.len() - input.remaining()) as u32))
+        }
+        index => Err(Error::invalid(format_args!(
+            "{kind} index {index} is out of range for {count} {members}"
+        ))),
     }
 }
 
@@ -280,10 +309,4 @@ fn wrong_run_size(stated: usize, size: usize) -> Error {
 #[inline(never)]
 fn bad_boolean(byte: u8) -> Error {
     Error::invalid(format_args!("a boolean is {byte}, not 0 or 1"))
-}
-
-#[cold]
-#[inline(never)]
-fn bad_index(index: i64, count: u32, (kind, members): &(&str, &str)) -> Error {
-    Error::invalid(format_args!("{kind} index {index} is out of range for {count} {members}"))
 }

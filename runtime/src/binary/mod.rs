@@ -13,7 +13,7 @@ pub use decoder::Decoder;
 pub(crate) use decoder::{left_over, out_of_memory, too_many_empty};
 pub use encoder::Encoder;
 pub(crate) use source::{Fresh, Over};
-pub use source::{RawSource, Source, Task};
+pub use source::{Order, RawSource, Source, Task};
 pub(crate) use walk::{each_field, each_item};
 
 use crate::{Decode, Encode, Limits, Result};

@@ -1,6 +1,6 @@
 //! Moves past values without building them.
 
-use super::{Decoder, Hop, RawSource, Width, each_field, each_item};
+use super::{Decoder, Hop, Order, RawSource, Width, each_field, each_item};
 use crate::schema::{Layout, Node, NodeId};
 use crate::{Limits, Result, Schema};
 
@@ -93,7 +93,7 @@ impl<'de> Decoder<'de> {
             }),
             Node::Record(outline, fields) => {
                 self.pass_fields(fields.len())?;
-                each_field(self, outline, |decoder, (), index| {
+                each_field(self, outline, Order::Schema, |decoder, (), index| {
                     decoder.skip::<CHECK_TEXT>(layout, fields[index].node)
                 })
             }

@@ -10,7 +10,16 @@ use crate::adapter::DecodeAs;
 /// type, as in `i64::decode(source)`.
 pub trait Source<'de>: RawSource<'de> {}
 
-/// Yields values in the order and with the types of the reader's schema, whatever the writer's.
+/// The order in which a reader takes a record's fields.
+#[derive(Clone, Copy)]
+pub enum Order {
+    /// That of its own schema.
+    Schema,
+    /// That which [`RawSource::next_field`] gives, so that no field need be passed and then read.
+    Any,
+}
+
+/// Yields values with the types of the reader's schema, whatever the writer's.
 pub trait RawSource<'de>: Sized {
     /// Progress through one record.
     type Record;
@@ -42,7 +51,11 @@ pub trait RawSource<'de>: Sized {
     fn branch(&mut self, count: u32) -> Result<u32>;
 
     /// Starts a record.
-    fn begin_record(&mut self) -> Result<Self::Record>;
+    fn begin_record(&mut self, order: Order) -> Result<Self::Record>;
+    /// The index of the field that comes next, which is `in_order` unless the order has changed.
+    fn next_field(record: &Self::Record, in_order: usize) -> usize;
+    /// Whether a reader that has gone down its fields, taking each that came next, has any left.
+    fn needs_round(record: &Self::Record) -> bool;
     /// Runs `task` on the record's next field.
     fn field<K: Task<'de>>(&mut self, record: &mut Self::Record, task: K) -> Result<K::Output>;
     /// Ends a record, after its last field.
@@ -73,7 +86,7 @@ impl<A, T> Fresh<A, T> {
 impl<'de, A: DecodeAs<'de, T>, T> Task<'de> for Fresh<A, T> {
     type Output = T;
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn run<S: Source<'de>>(self, source: &mut S) -> Result<T> {
         A::decode(source)
     }
@@ -92,7 +105,7 @@ impl<'a, A, T> Over<'a, A, T> {
 impl<'de, A: DecodeAs<'de, T>, T> Task<'de> for Over<'_, A, T> {
     type Output = ();
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn run<S: Source<'de>>(self, source: &mut S) -> Result<()> {
         A::decode_into(self.0, source)
     }

@@ -1,6 +1,6 @@
 //! The loops over records, arrays and maps, for readers that follow a schema at run time.
 
-use super::Source;
+use super::{Order, Source};
 use crate::Result;
 use crate::schema::Outline;
 
@@ -30,12 +30,15 @@ pub(crate) fn each_item<'de, S: Source<'de>>(
 pub(crate) fn each_field<'de, S: Source<'de>>(
     source: &mut S,
     outline: &Outline,
+    order: Order,
     mut read: impl FnMut(&mut S, &mut S::Record, usize) -> Result<()>,
 ) -> Result<()> {
     let before = source.decoder().input.remaining();
-    let mut record = source.begin_record()?;
-    for (index, name) in outline.members().iter().enumerate() {
-        read(source, &mut record, index).map_err(|error| error.in_field(name))?;
+    let mut record = source.begin_record(order)?;
+    for in_order in 0..outline.members().len() {
+        let index = S::next_field(&record, in_order);
+        read(source, &mut record, index)
+            .map_err(|error| error.in_field(&outline.members()[index]))?;
     }
     source.end_record(record)?;
     // A resolving source fills fields from defaults, and their number is the reader's own choice.

@@ -13,24 +13,32 @@ impl<const PRECISION: u32, const SCALE: u32> Convert<Decimal<PRECISION, SCALE>>
         Decimal::rescaled(Some(self.mantissa()), self.scale().into(), || Ok(self.to_string()))
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn from_avro(number: Decimal<PRECISION, SCALE>) -> Result<Self> {
         let direct =
             number.unscaled().filter(|it| it.unsigned_abs() >> 96 == 0 && SCALE <= Self::MAX_SCALE);
-        let direct = direct.map(|signed| {
-            let [low, middle, high] = [0, 32, 64].map(|bit| (signed.unsigned_abs() >> bit) as u32);
-            Self::from_parts(low, middle, high, signed < 0, SCALE)
-        });
-        // It may yet fit without the zeros at the end of its fraction.
-        let trimmed = || {
-            let is_short = SCALE > 0 && number.as_be_bytes().len() < 100;
-            let text = is_short.then(|| number.to_string())?;
-            Self::from_str_exact(text.trim_end_matches('0').trim_end_matches('.')).ok()
+        let (signed, scale) = match direct {
+            Some(signed) => (signed, SCALE),
+            None => trimmed(number)?,
         };
-        direct.or_else(trimmed).ok_or_else(|| {
-            crate::Error::invalid("the number has more digits than a rust_decimal::Decimal holds")
-        })
+        let [low, middle, high] = [0, 32, 64].map(|bit| (signed.unsigned_abs() >> bit) as u32);
+        Ok(Self::from_parts(low, middle, high, signed < 0, scale))
     }
+}
+
+/// A number may yet fit without the zeros at the end of its fraction. Gives its digits and scale.
+#[cfg(feature = "rust_decimal")]
+#[cold]
+#[inline(never)]
+fn trimmed<const PRECISION: u32, const SCALE: u32>(
+    number: Decimal<PRECISION, SCALE>,
+) -> Result<(i128, u32)> {
+    let text = (SCALE > 0 && number.as_be_bytes().len() < 100).then(|| number.to_string());
+    let digits = text.as_deref().map(|text| text.trim_end_matches('0').trim_end_matches('.'));
+    let parsed = digits.and_then(|digits| rust_decimal::Decimal::from_str_exact(digits).ok());
+    parsed.map(|it| (it.mantissa(), it.scale())).ok_or_else(|| {
+        crate::Error::invalid("the number has more digits than a rust_decimal::Decimal holds")
+    })
 }
 
 #[cfg(feature = "bigdecimal")]

@@ -49,7 +49,7 @@ primitive! {
 macro_rules! decode_scalar {
     ($($rust:ty: $method:ident),*) => {$(
         impl<'de> Decode<'de> for $rust {
-            #[inline]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn decode<S: Source<'de>>(source: &mut S) -> Result<Self> {
                 source.$method()
             }
@@ -74,7 +74,7 @@ impl<'de: 'a, 'a> Decode<'de> for &'a str {
 }
 
 impl<'de> Decode<'de> for String {
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn decode<S: Source<'de>>(source: &mut S) -> Result<Self> {
         source.decoder().text_to_copy()?.to_owned()
     }
@@ -123,7 +123,7 @@ macro_rules! coded_by {
         }
 
         impl<'de, T: Decode<'de>, $($extra),*> Decode<'de> for $rust where $($bounds)* {
-            #[inline]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn decode<S: Source<'de>>(source: &mut S) -> Result<Self> {
                 <$adapter as DecodeAs<Self>>::decode(source)
             }

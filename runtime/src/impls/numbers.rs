@@ -55,7 +55,7 @@ macro_rules! number {
         }
 
         impl<'de> Decode<'de> for $rust {
-            #[inline]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn decode<S: Source<'de>>(source: &mut S) -> Result<Self> {
                 source.$read()
             }

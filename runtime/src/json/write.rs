@@ -1,7 +1,7 @@
 //! Binary to JSON under a schema.
 
 use super::{Form, logical, text};
-use crate::binary::{Task, each_field, each_item, out_of_memory};
+use crate::binary::{Order, Task, each_field, each_item, out_of_memory};
 use crate::schema::{Branch, Field, Layout, Node, NodeId, Outline};
 use crate::{Limits, Result, Schema, Source};
 
@@ -135,7 +135,7 @@ impl Walker<'_> {
         fields: &[Field],
         source: &mut S,
     ) -> Result<()> {
-        each_field(source, outline, |source, record, index| {
+        each_field(source, outline, Order::Schema, |source, record, index| {
             self.out.extend_from_slice(fields[index].json_key.as_bytes());
             source.field(record, Part(self, fields[index].node))
         })?;

@@ -128,7 +128,7 @@ impl<const PRECISION: u32, const SCALE: u32> Encode for Decimal<PRECISION, SCALE
 }
 
 impl<'de, const PRECISION: u32, const SCALE: u32> Decode<'de> for Decimal<PRECISION, SCALE> {
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn decode<S: Source<'de>>(source: &mut S) -> Result<Self> {
         Unscaled::decode(source.decoder()).map(Self)
     }

@@ -35,7 +35,7 @@ macro_rules! number {
         }
 
         impl<'de> Decode<'de> for $name {
-            #[inline]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn decode<S: Source<'de>>(source: &mut S) -> Result<Self> {
                 <$base>::decode(source).map(Self)
             }

@@ -10,14 +10,16 @@ use crate::binary::Decoder;
 use crate::{Encoder, Result};
 
 /// Big-endian two's complement, kept as it was read. Padding makes no difference to comparisons.
+///
+/// A copy that is not cut as its stores were has to wait for them, so there is no padding.
 #[derive(Clone)]
+#[repr(u32)]
 pub(super) enum Unscaled {
     /// The last so many of these bytes, at least one. Those before them extend the sign.
-    Inline(u8, Aligned),
+    Inline(u32, Aligned),
     Heap(Box<[u8]>),
 }
 
-/// A copy that is not aligned as its stores were would have to wait for them.
 #[derive(Clone, Copy)]
 #[repr(align(8))]
 pub(super) struct Aligned([u8; 16]);
@@ -30,20 +32,20 @@ impl Unscaled {
         };
         inline[start..].copy_from_slice(bytes);
         // Java cannot read zero as no bytes.
-        Self::Inline(bytes.len().max(1) as u8, Aligned(inline))
+        Self::Inline(bytes.len().max(1) as u32, Aligned(inline))
     }
 
     #[inline]
     pub(super) fn from_i128(value: i128) -> Self {
         let bits = 129 - (value ^ value >> 127).leading_zeros();
-        Self::Inline(bits.div_ceil(8) as u8, Aligned(value.to_be_bytes()))
+        Self::Inline(bits.div_ceil(8), Aligned(value.to_be_bytes()))
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn decode(decoder: &mut Decoder<'_>) -> Result<Self> {
         let stored = decoder.text_to_copy()?;
         Ok(match stored.to_number() {
-            Some(number) => Self::Inline(stored.len() as u8, Aligned(number.to_be_bytes())),
+            Some(number) => Self::Inline(stored.len() as u32, Aligned(number.to_be_bytes())),
             None => Self::new(stored.bytes()),
         })
     }
@@ -52,7 +54,7 @@ impl Unscaled {
     pub(super) fn encode(&self, out: &mut Encoder<'_>) {
         match self {
             Self::Inline(length, Aligned(bytes)) => {
-                out.output.number_bytes(i128::from_be_bytes(*bytes), *length)
+                out.output.number_bytes(i128::from_be_bytes(*bytes), *length as u8)
             }
             Self::Heap(bytes) => out.output.bytes(bytes),
         }
@@ -61,7 +63,7 @@ impl Unscaled {
     #[inline]
     pub(super) fn bytes(&self) -> &[u8] {
         match self {
-            Self::Inline(length, Aligned(bytes)) => &bytes[bytes.len() - usize::from(*length)..],
+            Self::Inline(length, Aligned(bytes)) => &bytes[bytes.len() - *length as usize..],
             Self::Heap(bytes) => bytes,
         }
     }
@@ -77,11 +79,10 @@ impl Unscaled {
 
     #[inline]
     pub(super) fn to_i128(&self) -> Option<i128> {
-        if let Self::Inline(_, Aligned(bytes)) = self {
-            return Some(i128::from_be_bytes(*bytes));
+        match self {
+            Self::Inline(_, Aligned(bytes)) => Some(i128::from_be_bytes(*bytes)),
+            Self::Heap(bytes) => long_to_i128(bytes),
         }
-        let mut bytes = [0; 16];
-        self.fill(&mut bytes).map(|()| i128::from_be_bytes(bytes))
     }
 
     fn to_big(&self) -> BigInt {
@@ -103,6 +104,14 @@ impl Unscaled {
             _ => format!("{digits}E{}", -scale),
         };
         f.pad_integral(digits.len() == text.len(), "", &number)
+    }
+}
+
+#[cold]
+fn long_to_i128(bytes: &[u8]) -> Option<i128> {
+    match Unscaled::new(minimal(bytes)) {
+        Unscaled::Inline(_, Aligned(bytes)) => Some(i128::from_be_bytes(bytes)),
+        Unscaled::Heap(_) => None,
     }
 }
 

@@ -34,8 +34,7 @@ pub(crate) fn check_every_value(writer: &Schema, reader: &Schema) -> Result<bool
                 indexes.iter().try_for_each(|it| it.as_ref().map(drop)).map_err(Error::mismatch)?
             }
             Step::Record(record) => {
-                let mut moves =
-                    record.fields.iter().flat_map(|field| &field.moves).chain(&record.last_moves);
+                let mut moves = record.visits().iter().flat_map(|visit| &visit.moves);
                 loses |= moves.any(|one| matches!(one, Move::Skip { is_read_later: false, .. }));
             }
             _ => {}

@@ -1,10 +1,10 @@
 //! How the writer's bytes become the reader's values, worked out once for a pair of schemas.
 
-use avro_idl::Name;
+use std::sync::Arc;
 
 use crate::Schema;
-use crate::binary::Hop;
-use crate::schema::NodeId;
+use crate::binary::{Hop, Order};
+use crate::schema::{NodeId, Outline};
 
 pub(super) type StepId = usize;
 
@@ -18,6 +18,7 @@ pub(crate) struct Plan {
     pub(super) writer: Schema,
 }
 
+#[repr(u8)]
 pub(crate) enum Step {
     /// The bytes are what the reader expects.
     Direct,
@@ -37,28 +38,32 @@ pub(crate) enum Step {
     },
     /// The reader wants a union, and this is its branch.
     ReaderBranch(u32, StepId),
+    /// The writer lacks the field, and this is its encoded default.
+    Default(Vec<u8>),
     Fail(String),
 }
 
 pub(crate) struct RecordPlan {
-    pub(super) name: Name,
-    /// In the reader's order.
-    pub(super) fields: Vec<FieldPlan>,
-    /// The way from the last field read to the record's end.
-    pub(super) last_moves: Vec<Move>,
-    /// How many places are marked to come back to.
-    pub(super) slots: usize,
+    pub(super) outline: Arc<Outline>,
+    /// By [`Order`].
+    pub(super) routes: [Route; 2],
 }
 
-pub(crate) struct FieldPlan {
+/// A way through the writer's record that meets each of the reader's fields once. The last visit
+/// is for no field, and goes to the record's end.
+pub(super) type Route = Vec<Visit>;
+
+pub(crate) struct Visit {
+    /// The index of the reader's field.
+    pub(super) field: usize,
     /// Whether it has no moves and is direct.
     pub(super) is_plain: bool,
-    pub(super) name: String,
-    /// The way from the field before to this one.
+    /// The way from the visit before.
     pub(super) moves: Vec<Move>,
     pub(super) step: StepId,
 }
 
+#[repr(u8)]
 pub(super) enum Move {
     /// Past a field of the writer's.
     Skip {
@@ -67,15 +72,23 @@ pub(super) enum Move {
         hop: Option<Hop>,
         is_read_later: bool,
     },
+    /// Makes so many slots for places to come back to.
+    Open(usize),
     /// Keeps this place in a slot.
     Mark(usize),
-    /// Keeps this place as the furthest reached, before going elsewhere.
-    Leave,
     ToMark(usize),
-    /// To the encoded default of a field that the writer lacks.
-    ToDefault(Vec<u8>),
-    /// Back to the furthest place reached.
-    Return,
+    Close(usize),
+}
+
+impl RecordPlan {
+    /// In the reader's order.
+    pub(super) fn visits(&self) -> &[Visit] {
+        &self.routes[Order::Schema as usize]
+    }
+
+    pub(super) fn visits_mut(&mut self) -> impl Iterator<Item = &mut Visit> {
+        self.routes.iter_mut().flatten()
+    }
 }
 
 impl Step {
@@ -84,7 +97,7 @@ impl Step {
         match self {
             Self::Items(step) | Self::ReaderBranch(_, step) => vec![step],
             Self::WriterUnion { branches, .. } => branches.iter_mut().collect(),
-            Self::Record(record) => record.fields.iter_mut().map(|field| &mut field.step).collect(),
+            Self::Record(record) => record.visits_mut().map(|visit| &mut visit.step).collect(),
             _ => Vec::new(),
         }
     }

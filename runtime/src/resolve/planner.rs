@@ -1,11 +1,12 @@
 //! Makes the steps of a plan. Pairs of types wait on a list, so no schema can exhaust the stack.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use avro_idl::resolution::{Sides, Unmatched, match_fields, match_symbols};
 
-use super::plan::{DIRECT, FieldPlan, RecordPlan, Step, StepId};
-use super::route::Route;
+use super::plan::{RecordPlan, Step, StepId};
+use super::route::{Wanted, Written};
 use crate::Schema;
 use crate::schema::{Field, Layout, Node, NodeId, Outline};
 
@@ -114,44 +115,28 @@ impl<'a> Planner<'a> {
     fn record(
         &mut self,
         (ours, written): (&Outline, &[Field]),
-        (theirs, wanted): (&Outline, &[Field]),
+        (theirs, wanted): (&Arc<Outline>, &[Field]),
     ) -> RecordPlan {
         let Self { writer, reader, .. } = *self;
         let sources = match_fields(
             writer.definitions[&ours.name].fields(),
             reader.definitions[&theirs.name].fields(),
         );
-        let mut route = Route::new(writer, ours, written, &sources);
-        let fields = sources.iter().enumerate().map(|(index, source)| {
-            let (moves, step) = match *source {
-                Some(source) => (
-                    route.go_to_field(source),
-                    self.step_for(written[source].node, wanted[index].node),
-                ),
-                None => match reader.default(theirs, wanted, index) {
-                    Some(bytes) => (route.go_to_default(bytes), DIRECT),
-                    None => {
-                        let ty = reader.describe(wanted[index].node);
-                        let message = format!(
-                            "the reader's {ty} is not in the writer's schema, and has no default"
-                        );
-                        (Vec::new(), self.add(Step::Fail(message)))
-                    }
-                },
+        let fields = sources.iter().enumerate().map(|(field, &source)| {
+            let step = match source {
+                Some(source) => self.step_for(written[source].node, wanted[field].node),
+                None => self.add(match reader.default(theirs, wanted, field) {
+                    Some(bytes) => Step::Default(bytes.into()),
+                    None => Step::Fail(format!(
+                        "the reader's {} is not in the writer's schema, and has no default",
+                        reader.describe(wanted[field].node)
+                    )),
+                }),
             };
-            FieldPlan {
-                is_plain: moves.is_empty(),
-                name: theirs.members()[index].clone(),
-                moves,
-                step,
-            }
+            Wanted { field, source, step }
         });
-        let fields = fields.collect();
-        RecordPlan {
-            name: theirs.name.clone(),
-            fields,
-            last_moves: route.go_to_end(),
-            slots: route.slots,
-        }
+        let fields: Vec<_> = fields.collect();
+        let written = Written { layout: writer, outline: ours, fields: written };
+        RecordPlan { outline: Arc::clone(theirs), routes: written.routes(&fields) }
     }
 }

@@ -22,7 +22,7 @@ pub(super) fn plan(writer: &Schema, reader: &Schema) -> Result<Option<Plan>> {
             .filter(|inner| !changes[**inner])
             .for_each(|inner| *inner = DIRECT);
         if let Step::Record(record) = step {
-            record.fields.iter_mut().for_each(|field| field.is_plain &= field.step == DIRECT);
+            record.visits_mut().for_each(|visit| visit.is_plain &= visit.step == DIRECT);
         }
     }
     Ok(changes[root].then(|| Plan { steps, root, writer: writer.clone() }))
@@ -57,8 +57,9 @@ fn certain_failure(steps: &[Step], users: &[Vec<StepId>], root: StepId) -> Optio
     Some(chain.windows(2).rev().fold(Error::mismatch(message), |error, link| {
         match &steps[link[0]] {
             Step::Record(record) => {
-                let field = record.fields.iter().find(|field| field.step == link[1]);
-                error.of_record(&record.name).in_field(field.map_or("", |field| &field.name))
+                let visit = record.visits().iter().find(|visit| visit.step == link[1]);
+                let name = visit.map_or("", |visit| &record.outline.members()[visit.field]);
+                error.of_record(&record.outline.name).in_field(name)
             }
             _ => error,
         }
@@ -80,9 +81,7 @@ fn changing_steps(steps: &[Step], users: &[Vec<StepId>]) -> Vec<bool> {
     }
     let changes_by_itself = |id: StepId| match &steps[id] {
         Step::Direct | Step::Items(_) => false,
-        Step::Record(record) => {
-            !record.last_moves.is_empty() || record.fields.iter().any(|field| !field.is_plain)
-        }
+        Step::Record(record) => record.visits().iter().any(|visit| !visit.is_plain),
         Step::WriterUnion { branches, is_widened } => {
             *is_widened || branches.is_empty() || !keeps_indexes(branches)
         }

@@ -1,9 +1,7 @@
 //! The [`Source`] that follows a plan.
 
-use std::slice;
-
-use super::plan::{DIRECT, FieldPlan, Move, Plan, RecordPlan, Step, StepId};
-use crate::binary::{Decoder, Input, RawSource, Task};
+use super::plan::{DIRECT, Move, Plan, RecordPlan, Step, StepId, Visit};
+use crate::binary::{Decoder, Input, Order, RawSource, Task};
 use crate::schema::NodeId;
 use crate::{Error, Result, Source};
 
@@ -12,53 +10,21 @@ pub(super) struct Resolving<'de> {
     plan: &'de Plan,
     /// How to read the value that is asked for next.
     step: &'de Step,
-    /// The furthest place reached in the innermost record, while it reads elsewhere.
-    furthest: Input<'de>,
-    slots: Slots,
-}
-
-/// The marked places of every open record, each as the number of bytes that follow it.
-#[derive(Default)]
-struct Slots {
-    count: usize,
-    first: [usize; 4],
-    others: Vec<usize>,
-}
-
-impl Slots {
-    /// A slot of the innermost record.
-    #[inline]
-    fn get(&mut self, slot: usize) -> &mut usize {
-        let index = self.count - 1 - slot;
-        match index.checked_sub(self.first.len()) {
-            None => &mut self.first[index],
-            Some(other) => self.other(other),
-        }
-    }
-
-    #[inline(never)]
-    fn other(&mut self, other: usize) -> &mut usize {
-        self.others.resize(self.others.len().max(other + 1), 0);
-        &mut self.others[other]
-    }
+    /// The marked places of every open record, each as the number of bytes that follow it.
+    marks: Vec<usize>,
 }
 
 pub(super) struct OpenRecord<'de> {
     /// None for a record that is direct.
     plan: Option<&'de RecordPlan>,
-    fields: slice::Iter<'de, FieldPlan>,
+    /// Those still to come.
+    visits: &'de [Visit],
 }
 
 impl<'de> Resolving<'de> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn new(plan: &'de Plan, decoder: Decoder<'de>) -> Result<Self> {
-        let mut source = Self {
-            furthest: decoder.input,
-            decoder,
-            plan,
-            step: &Step::Direct,
-            slots: Slots::default(),
-        };
+        let mut source = Self { decoder, plan, step: &Step::Direct, marks: Vec::new() };
         source.enter(plan.root)?;
         Ok(source)
     }
@@ -77,30 +43,52 @@ impl<'de> Resolving<'de> {
         }
     }
 
+    /// Most moves are hops, which need few registers and no calls.
     #[inline(never)]
-    fn follow(&mut self, moves: &'de [Move], name_field: fn(Error, &str) -> Error) -> Result<()> {
-        self.decoder.pass_fields(moves.len())?;
-        let mut input = self.decoder.input;
-        for one in moves {
-            match one {
-                Move::Skip { hop: Some(hop), .. } if input.hop(*hop) => {}
-                Move::Skip { name, node, is_read_later, .. } => {
-                    self.decoder.input = input;
-                    self.skip(*node, *is_read_later).map_err(|error| name_field(error, name))?;
-                    input = self.decoder.input;
-                }
-                Move::Mark(slot) => *self.slots.get(*slot) = input.remaining(),
-                Move::Leave => self.furthest = input,
-                Move::ToMark(slot) => input = self.furthest.with_remaining(*self.slots.get(*slot)),
-                Move::ToDefault(bytes) => input = Input::new(bytes),
-                Move::Return => input = self.furthest,
-            }
+    fn follow(&mut self, moves: &[Move], name_field: fn(Error, &str) -> Error) -> Result<()> {
+        match self.hop_along(moves) {
+            [] => Ok(()),
+            others => self.follow_others(others, name_field),
         }
-        self.decoder.input = input;
-        Ok(())
+    }
+
+    /// Gives the moves from the first that is not a hop.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn hop_along<'a>(&mut self, mut moves: &'a [Move]) -> &'a [Move] {
+        while let [Move::Skip { hop: Some(hop), .. }, rest @ ..] = moves
+            && self.decoder.input.remaining() >= 8
+            && self.decoder.input.hop(*hop)
+        {
+            moves = rest;
+        }
+        moves
     }
 
     #[inline(never)]
+    fn follow_others(
+        &mut self,
+        mut moves: &[Move],
+        name_field: fn(Error, &str) -> Error,
+    ) -> Result<()> {
+        self.decoder.pass_fields(moves.len())?;
+        while let Some(one) = moves.split_off_first() {
+            let (input, top) = (self.decoder.input, self.marks.len());
+            match *one {
+                Move::Skip { ref name, node, is_read_later, .. } => {
+                    self.skip(node, is_read_later).map_err(|error| name_field(error, name))?
+                }
+                Move::Open(slots) => self.marks.resize(top + slots, 0),
+                Move::Mark(slot) => self.marks[top - 1 - slot] = input.remaining(),
+                Move::ToMark(slot) => {
+                    self.decoder.input = input.with_remaining(self.marks[top - 1 - slot])
+                }
+                Move::Close(slots) => self.marks.truncate(top - slots),
+            }
+            moves = self.hop_along(moves);
+        }
+        Ok(())
+    }
+
     fn skip(&mut self, node: NodeId, is_read_later: bool) -> Result<()> {
         let empty_items_left = self.decoder.empty_items_left;
         self.decoder.skip::<false>(self.plan.writer.layout(), node)?;
@@ -118,13 +106,20 @@ impl<'de> Resolving<'de> {
         record: &RecordPlan,
         task: K,
     ) -> Result<K::Output> {
-        let furthest = self.furthest;
-        let value = match self.enter(step) {
-            Ok(()) => task.run(self),
-            Err(error) => Err(error),
-        };
-        self.furthest = furthest;
-        value.map_err(|error| error.of_record(&record.name))
+        let value = self.enter(step).and_then(|()| {
+            let data = match self.step {
+                Step::Default(bytes) => {
+                    Some(std::mem::replace(&mut self.decoder.input, Input::new(bytes)))
+                }
+                _ => None,
+            };
+            let value = task.run(self);
+            if let Some(data) = data {
+                self.decoder.input = data;
+            }
+            value
+        });
+        value.map_err(|error| error.of_record(&record.outline.name))
     }
 }
 
@@ -197,25 +192,36 @@ impl<'de> RawSource<'de> for Resolving<'de> {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn begin_record(&mut self) -> Result<OpenRecord<'de>> {
-        self.decoder.begin_record()?;
-        let Step::Record(plan) = self.step else {
-            return Ok(OpenRecord { plan: None, fields: [].iter() });
-        };
-        self.slots.count += plan.slots;
-        Ok(OpenRecord { plan: Some(plan), fields: plan.fields.iter() })
+    fn begin_record(&mut self, order: Order) -> Result<OpenRecord<'de>> {
+        self.decoder.begin_record(order)?;
+        Ok(match self.step {
+            Step::Record(plan) => {
+                OpenRecord { plan: Some(plan), visits: &plan.routes[order as usize] }
+            }
+            _ => OpenRecord { plan: None, visits: &[] },
+        })
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn next_field(record: &OpenRecord<'de>, in_order: usize) -> usize {
+        record.visits.first().map_or(in_order, |visit| visit.field)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn needs_round(record: &OpenRecord<'de>) -> bool {
+        record.visits.len() > 1
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn field<K: Task<'de>>(&mut self, record: &mut OpenRecord<'de>, task: K) -> Result<K::Output> {
-        if let Some(field) = record.fields.next()
-            && !field.is_plain
+        if let Some(visit) = record.visits.split_off_first()
+            && !visit.is_plain
         {
-            if !field.moves.is_empty() {
-                self.follow(&field.moves, Error::in_skipped_field)?;
+            if !visit.moves.is_empty() {
+                self.follow(&visit.moves, Error::in_skipped_field)?;
             }
-            if let (Some(plan), true) = (record.plan, field.step != DIRECT) {
-                return self.changed_field(field.step, plan, task);
+            if let (Some(plan), true) = (record.plan, visit.step != DIRECT) {
+                return self.changed_field(visit.step, plan, task);
             }
         }
         task.run(&mut self.decoder)
@@ -223,11 +229,8 @@ impl<'de> RawSource<'de> for Resolving<'de> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn end_record(&mut self, record: OpenRecord<'de>) -> Result<()> {
-        if let Some(plan) = record.plan {
-            if !plan.last_moves.is_empty() {
-                self.follow(&plan.last_moves, Error::in_field)?;
-            }
-            self.slots.count -= plan.slots;
+        if let Some(end) = record.visits.first().filter(|end| !end.is_plain) {
+            self.follow(&end.moves, Error::in_field)?;
         }
         self.decoder.end_record(())
     }

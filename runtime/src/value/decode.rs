@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::{Fixed, Record, Symbol, Value};
-use crate::binary::{Task, each_field, each_item};
+use crate::binary::{Order, Task, each_field, each_item};
 use crate::schema::{Field, Layout, Node, NodeId, Outline};
 use crate::{Datum, Decode, Readable, Result, Schema, Source};
 
@@ -115,7 +115,7 @@ fn record<'de, S: Source<'de>>(
         put(place, Value::Record(Record { outline: Arc::clone(outline), values }));
     }
     let Value::Record(Record { values, .. }) = place else { return Ok(()) };
-    each_field(source, outline, |source, record, index| {
+    each_field(source, outline, Order::Any, |source, record, index| {
         source.field(record, Fill { layout, node: fields[index].node, place: &mut values[index] })
     })
 }

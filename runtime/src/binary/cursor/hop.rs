@@ -1,8 +1,8 @@
 //! Moves past a simple value with no branch on what it holds, or on whether it is null.
 #![forbid(unsafe_code)]
 
-use super::input::{LARGEST_INT, first_varint};
-use super::{Input, TOP_BITS};
+use super::Input;
+use super::input::{LARGEST_INT, first_varint, varint_length};
 
 /// A primitive, or a union of one with null.
 #[derive(Clone, Copy)]
@@ -33,7 +33,7 @@ impl Input<'_> {
             }
             None => (0, false, true, word),
         };
-        let varint = (!value & TOP_BITS).trailing_zeros() as usize / 8 + 1;
+        let varint = varint_length(value);
         let (length, is_usual) = match width {
             Width::Fixed(size) => (size.into(), true),
             Width::Boolean => (1, value as u8 <= 1),

@@ -92,26 +92,21 @@ impl<'de> Input<'de> {
     /// `word` is `self.word()`, and some byte of it has a clear top bit.
     #[inline]
     unsafe fn pass_varint(&mut self, word: u64) {
-        let length = (!word & TOP_BITS).trailing_zeros() as usize / 8 + 1;
         // SAFETY: a byte with a clear top bit is not padding, so it lies before `end`.
-        self.position = unsafe { self.position.add(length) };
+        self.position = unsafe { self.position.add(varint_length(word)) };
     }
 
     #[inline]
     pub(crate) fn long(&mut self) -> Result<i64> {
-        let word = self.word();
-        let zigzag = if !word & TOP_BITS != 0 {
+        if let Some(word) = self.rest().first_chunk().copied().map(u64::from_le_bytes)
+            && !word & TOP_BITS != 0
+        {
             // SAFETY: just tested.
             unsafe { self.pass_varint(word) };
-            pack(first_varint(word))
-        } else {
-            let rest = self.rest();
-            let (zigzag, length) = long_varint(rest, word);
-            let Some(after) = rest.get(length..) else { return Err(bad_varint(rest, 10)) };
-            self.position = after.as_ptr();
-            zigzag
-        };
-        Ok(signed(zigzag))
+            return Ok(signed(pack(first_varint(word))));
+        }
+        let (value, length) = unusual_long(self.all(), self.remaining());
+        if self.advance(length) { Ok(value) } else { Err(bad_varint(self.rest(), 10)) }
     }
 
     #[inline]
@@ -200,14 +195,28 @@ fn last_word(all: &[u8], remaining: usize) -> u64 {
     !(!last >> 8 >> (8 * (7 - remaining)))
 }
 
-/// The value and length of a varint of nine or ten bytes. An impossible length means a fault.
+/// The value and length of a varint that has over eight bytes, or is among the last eight of `all`.
+/// An impossible length means a fault.
+#[cold]
 #[inline(never)]
-fn long_varint(bytes: &[u8], first_eight: u64) -> (u64, usize) {
-    let Some(&ninth) = bytes.get(8) else { return (0, usize::MAX) };
+fn unusual_long(all: &[u8], remaining: usize) -> (i64, usize) {
+    let bytes = &all[all.len() - remaining..];
+    let (Some(first_eight), Some(&ninth)) = (bytes.first_chunk(), bytes.get(8)) else {
+        let word = Input::new(all).with_remaining(remaining).word();
+        return (signed(pack(first_varint(word))), varint_length(word));
+    };
     let has_tenth = ninth >> 7;
     let tenth = bytes.get(9).copied().unwrap_or(0xff) * has_tenth;
-    let value = pack(first_eight) | u64::from(ninth & 0x7f) << 56 | u64::from(tenth) << 63;
-    (value, if tenth > 1 { usize::MAX } else { 9 + usize::from(has_tenth) })
+    let value = pack(u64::from_le_bytes(*first_eight))
+        | u64::from(ninth & 0x7f) << 56
+        | u64::from(tenth) << 63;
+    (signed(value), if tenth > 1 { usize::MAX } else { 9 + usize::from(has_tenth) })
+}
+
+/// It is 9 if no varint ends within `word`.
+#[inline]
+pub(super) fn varint_length(word: u64) -> usize {
+    (!word & TOP_BITS).trailing_zeros() as usize / 8 + 1
 }
 
 #[inline]

@@ -1,7 +1,6 @@
 //! The record of a job's output.
 
-use avro_runtime::__private::{Part, SchemaBuilder, Shape, Type, decode_field};
-use avro_runtime::adapter::Plain;
+use avro_runtime::__private::{Part, SchemaBuilder, Shape, Type};
 use avro_runtime::{AvroSchema, Decode, Encode, Encoder, Result, Source};
 
 /// Hadoop's `org.apache.avro.mapred.Pair`, which a `container::Reader` can read a job's output as.
@@ -34,9 +33,11 @@ impl<K: Encode, V: Encode> Encode for Pair<K, V> {
 
 impl<'de, K: Decode<'de>, V: Decode<'de>> Decode<'de> for Pair<K, V> {
     fn decode<S: Source<'de>>(source: &mut S) -> Result<Self> {
-        let mut record = source.begin_record()?;
-        let key = decode_field::<Plain, K, S>(source, &mut record, "key")?;
-        let value = decode_field::<Plain, V, S>(source, &mut record, "value")?;
-        source.end_record(record).map(|()| Self { key, value })
+        #[derive(AvroSchema)]
+        struct Fields<K, V> {
+            key: K,
+            value: V,
+        }
+        Fields::decode(source).map(|Fields { key, value }| Self { key, value })
     }
 }
