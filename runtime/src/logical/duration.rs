@@ -58,17 +58,18 @@ fn parse(text: &str) -> Option<Duration> {
     let body = text.strip_prefix('P').filter(|body| !body.is_empty() && !body.ends_with('T'))?;
     let (mut date, mut time) = body.split_once('T').unwrap_or((body, ""));
     // Takes a number with this letter after it off the front, if that comes next.
-    let part = |text: &mut &str, letter: char, unit: i64| {
+    let part = |text: &mut &str, letter: u8, unit: i64| {
         let mut rest = *text;
         let whole = iso::digits(&mut rest, 1, 10).map(|number| number * unit);
-        let fraction = if letter == 'S' { iso::fraction(&mut rest, 1000) } else { Some(0) };
+        let fraction = if letter == b'S' { iso::fraction(&mut rest, 1000) } else { Some(0) };
         let found = whole.zip(fraction).filter(|_| iso::eat(&mut rest, &[letter]));
         found.inspect(|_| *text = rest).map_or(0, |(whole, fraction)| whole + fraction)
     };
-    let months = part(&mut date, 'Y', 12) + part(&mut date, 'M', 1);
-    let days = part(&mut date, 'W', 7) + part(&mut date, 'D', 1);
-    let millis =
-        part(&mut time, 'H', 3_600_000) + part(&mut time, 'M', 60_000) + part(&mut time, 'S', 1000);
+    let months = part(&mut date, b'Y', 12) + part(&mut date, b'M', 1);
+    let days = part(&mut date, b'W', 7) + part(&mut date, b'D', 1);
+    let millis = part(&mut time, b'H', 3_600_000)
+        + part(&mut time, b'M', 60_000)
+        + part(&mut time, b'S', 1000);
     let duration = Duration {
         months: months.try_into().ok()?,
         days: days.try_into().ok()?,

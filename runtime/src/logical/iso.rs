@@ -5,41 +5,53 @@ use super::calendar;
 pub(super) const SECONDS_A_DAY: i64 = 86_400;
 
 /// Takes from `least` to `most` digits off the front.
-#[inline]
+#[inline(always)]
 pub(super) fn digits(text: &mut &str, least: usize, most: usize) -> Option<i64> {
-    let (mut length, mut number) = (0, Some(0_i64));
+    debug_assert!(most < 19, "more could overflow");
+    let (mut length, mut number) = (0, 0);
     for digit in text.bytes().take(most).take_while(u8::is_ascii_digit) {
-        length += 1;
-        number = number.and_then(|it| it.checked_mul(10)?.checked_add((digit - b'0').into()));
+        (length, number) = (length + 1, number * 10 + i64::from(digit - b'0'));
     }
     *text = &text[length..];
-    number.filter(|_| length >= least.max(1))
+    (length >= least.max(1)).then_some(number)
 }
 
-#[inline]
-pub(super) fn eat(text: &mut &str, options: &[char]) -> bool {
-    text.strip_prefix(options).map(|rest| *text = rest).is_some()
+/// Takes one of these ASCII characters off the front.
+#[inline(always)]
+pub(super) fn eat(text: &mut &str, options: &[u8]) -> bool {
+    let is_found = options.iter().any(|option| text.as_bytes().first() == Some(option));
+    *text = &text[usize::from(is_found)..];
+    is_found
 }
 
+#[inline(always)]
 fn sign(text: &mut &str) -> i64 {
     let sign = if text.starts_with('-') { -1 } else { 1 };
-    eat(text, &['+', '-']);
+    eat(text, b"+-");
     sign
 }
 
-fn part(text: &mut &str, separator: char) -> Option<i64> {
-    eat(text, &[separator]).then(|| digits(text, 2, 2))?
+/// Takes a separator and two digits off the front.
+#[inline(always)]
+fn part(text: &mut &str, separator: u8) -> Option<i64> {
+    let [first, tens @ b'0'..=b'9', ones @ b'0'..=b'9', ..] = *text.as_bytes() else { return None };
+    *text = text.get(3..).filter(|_| first == separator)?;
+    Some(i64::from((tens - b'0') * 10 + (ones - b'0')))
 }
 
 /// Takes `2024-02-29` off the front, and gives its days since 1970.
+#[inline]
 pub(super) fn date(text: &mut &str) -> Option<i64> {
-    let year = sign(text) * digits(text, 4, 9)?;
-    calendar::days_since_1970(year as i32, part(text, '-')? as u8, part(text, '-')? as u8)
+    let year = match text.as_bytes().get(4) {
+        Some(b'-') => digits(text, 4, 4)?,
+        _ => sign(text) * digits(text, 4, 9)?,
+    };
+    calendar::days_since_1970(year as i32, part(text, b'-')? as u8, part(text, b'-')? as u8)
 }
 
 /// Takes any `.250` off the front. Gives nothing if it is finer than the unit.
 pub(super) fn fraction(text: &mut &str, per_second: i64) -> Option<i64> {
-    if !eat(text, &['.', ',']) {
+    if !eat(text, b".,") {
         return Some(0);
     }
     let (wanted, before) = (per_second.ilog10() as usize, text.len());
@@ -49,10 +61,11 @@ pub(super) fn fraction(text: &mut &str, per_second: i64) -> Option<i64> {
 }
 
 /// Takes `13:05`, `13:05:09` or `13:05:09.250` off the front, and gives its ticks since midnight.
+#[inline]
 pub(super) fn time(text: &mut &str, per_second: i64) -> Option<i64> {
-    let (hours, minutes) = (digits(text, 2, 2)?, part(text, ':')?);
+    let (hours, minutes) = (digits(text, 2, 2)?, part(text, b':')?);
     let (seconds, finer) = if text.starts_with(':') {
-        (part(text, ':')?, fraction(text, per_second)?)
+        (part(text, b':')?, fraction(text, per_second)?)
     } else {
         (0, 0)
     };
@@ -62,19 +75,19 @@ pub(super) fn time(text: &mut &str, per_second: i64) -> Option<i64> {
 
 /// Takes `Z`, `+02`, `+0200` or `+02:00` off the front, and gives its seconds east of UTC.
 fn offset(text: &mut &str) -> Option<i64> {
-    if eat(text, &['Z', 'z']) {
+    if eat(text, b"Zz") {
         return Some(0);
     }
     let sign = text.starts_with(['+', '-']).then(|| sign(text))?;
     let hours = digits(text, 2, 2)?;
-    let minutes = if eat(text, &[':']) || !text.is_empty() { digits(text, 2, 2)? } else { 0 };
+    let minutes = if eat(text, b":") || !text.is_empty() { digits(text, 2, 2)? } else { 0 };
     (hours < 24 && minutes < 60).then_some(sign * (hours * 60 + minutes) * 60)
 }
 
 /// Takes a date and time off the front, with an offset just if `is_instant`.
 pub(super) fn timestamp(text: &mut &str, per_second: i64, is_instant: bool) -> Option<i64> {
     let days = date(text)?;
-    let ticks = eat(text, &['T', 't', ' ']).then(|| time(text, per_second))??;
+    let ticks = eat(text, b"Tt ").then(|| time(text, per_second))??;
     let seconds = days * SECONDS_A_DAY - if is_instant { offset(text)? } else { 0 };
     (i128::from(seconds) * i128::from(per_second) + i128::from(ticks)).try_into().ok()
 }

@@ -465,3 +465,46 @@ fn single_lines_have_notes_too() {
         ["fields that take their defaults: price; columns left out: prize"]
     );
 }
+
+/// A space after a cell changes nothing, but keeps it from the quick ways of reading and inferring.
+#[test]
+fn plain_cells_are_read_as_padded_ones_are() {
+    let random = &mut fastrand::Rng::with_seed(2);
+    for _ in 0..3000 {
+        let mut digits =
+            |most| (0..random.usize(..most)).map(|_| random.digit(10)).collect::<String>();
+        let (whole, fraction) = (digits(21), digits(19));
+        let double = random.f64() * 10_f64.powi(random.i32(-3..17));
+        let unsigned = match random.u8(..9) {
+            0 | 1 => whole,
+            2 => format!("{whole:.4}.{fraction}"),
+            3 => format!("{whole}.{fraction:.3}"),
+            4 => format!("{double}"),
+            5 => format!("{double:.*}", 17 - format!("{double:.0}").len()),
+            6 => format!("{:.18}", format!("{double:.20}")),
+            7 => {
+                let time = ["", "T10:15", " 23:59:59.25", "T24:00", "T00:00:00.1234567"]
+                    [random.usize(..5)];
+                let zone = ["", "Z", "+02:00", "-0530"][random.usize(..4)];
+                format!(
+                    "202{}-0{}-{}{time}{zone}",
+                    random.u8(..9),
+                    random.u8(..9),
+                    random.u8(27..33)
+                )
+            }
+            _ => ["true", "false", "NA", "7", "1x", "1.2.3"][random.usize(..6)].into(),
+        };
+        let cell = ["", "", "-"][random.usize(..3)].to_owned() + &unsigned;
+        let texts = ["", " "].map(|space| format!("{cell}{space},and more text\n"));
+        let options = Options::new().no_header().delimiter(',').unwrap().null("NA").null("7");
+        let [plain, padded] =
+            texts.each_ref().map(|text| options.infer("R", text.as_bytes()).unwrap().schema);
+        assert_eq!(plain, padded, "{cell}");
+        let ty = ["int", "long", "float", "double", "boolean", "string"][random.usize(..6)];
+        let options =
+            options.schema(&schema(&format!("{ty}{} a; string b;", ["", "?"][random.usize(..2)])));
+        let [plain, padded] = texts.map(|text| load(options.clone(), text).ok());
+        assert_eq!(plain, padded, "{cell} as {ty}");
+    }
+}

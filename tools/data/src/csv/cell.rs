@@ -9,6 +9,7 @@ use avro_runtime::json::{Converter, Form};
 use avro_runtime::logical::Decimal;
 use avro_runtime::{Encode, encode_into};
 
+use super::digits::Digits;
 use super::moment::Moment;
 use super::number::{self, Marks};
 use super::rows::trim;
@@ -23,12 +24,18 @@ pub(super) struct Spelling {
 impl Spelling {
     #[inline]
     pub(super) fn is_null(&self, cell: &str) -> bool {
-        let text = trim(cell);
-        text.is_empty() || self.options.nulls.iter().any(|null| null == text)
+        self.is_just_null(trim(cell).as_bytes())
+    }
+
+    /// The same for text with no spaces around it.
+    #[inline(always)]
+    pub(super) fn is_just_null(&self, text: &[u8]) -> bool {
+        text.is_empty() || self.options.nulls.iter().any(|null| null.as_bytes() == text)
     }
 }
 
 /// A type, ready to take cells.
+#[repr(u8)]
 pub(super) enum Cell {
     Null,
     Boolean,
@@ -115,22 +122,27 @@ impl Cell {
         }
     }
 
-    /// The usual cases of [`write`](Self::write), at twice its speed. `cell` is UTF-8.
+    /// The usual cases of [`write`](Self::write), at several times its speed. `cell` is UTF-8.
     #[inline(always)]
-    pub(super) fn write_plain(&self, cell: &[u8], marks: Marks, out: &mut Vec<u8>) -> Option<()> {
+    pub(super) fn write_plain(
+        &self,
+        cell: &[u8],
+        spelling: &Spelling,
+        out: &mut Vec<u8>,
+    ) -> Option<()> {
+        let marks = spelling.marks;
         let written = match (self, cell) {
-            (Self::Text, [b'!'..=b'~', .., b'!'..=b'~']) => encode_into(cell, out),
-            (Self::Long, _) => encode_into(&number::short(cell, false)?.0, out),
-            (Self::Int, _) => encode_into(&i32::try_from(number::short(cell, false)?.0).ok()?, out),
-            // Both numbers are exact in the type, so the quotient is rounded correctly.
-            (Self::Float, _) if cell.len() <= 7 => {
-                let (digits, divisor) = number::short(cell, marks.takes_points())?;
-                encode_into(&(digits as f32 / divisor as f32), out)
+            (Self::Text, text @ [b'!'..=b'~', .., b'!'..=b'~']) => encode_into(text, out),
+            (Self::Long, _) => encode_into(&Digits::of(cell, false)?.long()?, out),
+            (Self::Int, _) => {
+                encode_into(&i32::try_from(Digits::of(cell, false)?.long()?).ok()?, out)
             }
+            (Self::Float, _) => encode_into(&Digits::of(cell, marks.takes_points())?.float()?, out),
             (Self::Double, _) => {
-                let (digits, divisor) = number::short(cell, marks.takes_points())?;
-                encode_into(&(digits as f64 / divisor as f64), out)
+                encode_into(&Digits::of(cell, marks.takes_points())?.double()?, out)
             }
+            (Self::Boolean, text @ (b"true" | b"false")) => encode_into(&(text.len() == 4), out),
+            (Self::Union(union), _) => return union.write_plain(cell, spelling, out),
             _ => return None,
         };
         written.ok()
@@ -173,6 +185,24 @@ impl Cell {
 }
 
 impl Union {
+    /// Takes the usual cells of an optional type.
+    #[inline(never)]
+    fn write_plain(&self, cell: &[u8], spelling: &Spelling, out: &mut Vec<u8>) -> Option<()> {
+        let (Some(null), [(index, branch)], None) = (self.null, &self.branches[..], &self.json)
+        else {
+            return None;
+        };
+        if spelling.is_just_null(cell) {
+            return put(&null, out).ok();
+        }
+        let start = out.len();
+        let written = put(index, out).ok().and_then(|()| branch.write_plain(cell, spelling, out));
+        if written.is_none() {
+            out.truncate(start);
+        }
+        written
+    }
+
     fn write(&self, cell: &str, spelling: &Spelling, out: &mut Vec<u8>) -> Result<(), Fault> {
         let has_text = matches!(self.branches.last(), Some((_, Cell::Text)));
         let is_kept =

@@ -9,7 +9,7 @@ use encoding_rs::Encoding;
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
 use super::head::DELIMITERS;
-use super::rows::whole_rows;
+use super::quotes::whole_rows;
 use super::{Options, on_line};
 
 const CHUNK_BYTES: usize = 256 << 10;

@@ -8,7 +8,8 @@ use encoding_rs::Encoding;
 
 use super::columns::Vocabulary;
 use super::options::Header;
-use super::rows::{Row, Rows, trim, whole_rows};
+use super::quotes::whole_rows;
+use super::rows::{Row, Rows, trim};
 use super::{NOT_UTF8, Options, on_line};
 
 pub(super) const DELIMITERS: [u8; 4] = *b",;\t|";

@@ -10,11 +10,11 @@ use super::cell::{Spelling, is_code};
 use super::chunks::Chunks;
 use super::doubt::check_header;
 use super::head::Head;
-use super::kind::{KINDS, Kind, kind_of, number_kind};
+use super::kind::{KINDS, Kind, kind_of, number_kind, plain_kind};
 use super::names::{avro_name, field_names};
 use super::number::Marks;
 use super::options::Header;
-use super::rows::{Rows, trim};
+use super::rows::{Row, Rows, trim};
 use super::{Options, no_rows, shown};
 
 /// What [`Options::infer`] finds.
@@ -35,9 +35,54 @@ struct Tally {
     counts: [u64; KINDS],
     /// The line and content of the first that is text.
     first_text: Option<(u64, String)>,
+    /// How many cells have been seen to be text since the last of another kind.
+    text_in_a_row: u32,
 }
 
 impl Tally {
+    #[inline(always)]
+    fn add(
+        &mut self,
+        row: &Row<'_, '_>,
+        column: usize,
+        spelling: &Spelling,
+        scratch: &mut Vec<u8>,
+    ) {
+        /// After so many the column is plainly text, and it matters only whether a cell is null.
+        const PLAINLY_TEXT: u32 = 32;
+        let is_filled = || {
+            spelling.options.nulls.is_empty()
+                && row.first_byte(column).is_some_and(|it| it.is_ascii_graphic())
+        };
+        let quick = match self.text_in_a_row >= PLAINLY_TEXT && is_filled() {
+            true => Some(Kind::Text),
+            false => row.bare_cell(column).and_then(|cell| plain_kind(cell, spelling)),
+        };
+        let kind = quick.unwrap_or_else(|| self.look_closely(row, column, spelling, scratch));
+        self.counts[kind as usize] += 1;
+        if !matches!(kind, Kind::Text | Kind::Empty) {
+            self.text_in_a_row = 0;
+        }
+    }
+
+    #[inline(never)]
+    fn look_closely(
+        &mut self,
+        row: &Row<'_, '_>,
+        column: usize,
+        spelling: &Spelling,
+        scratch: &mut Vec<u8>,
+    ) -> Kind {
+        let cell = row.cell(column);
+        let kind = kind_of(&cell, spelling, scratch);
+        if kind == Kind::Text {
+            self.text_in_a_row += 1;
+            self.first_text
+                .get_or_insert_with(|| (row.lines_before, trim(&cell).chars().take(61).collect()));
+        }
+        kind
+    }
+
     fn has_only(&self, needed: &[Kind], allowed: &[Kind]) -> bool {
         let count =
             |kinds: &[Kind]| kinds.iter().map(|&kind| self.counts[kind as usize]).sum::<u64>();
@@ -80,12 +125,7 @@ fn tally(text: &[u8], head: &Head, spelling: &Spelling) -> (Vec<Tally>, u64) {
             continue;
         }
         for (column, tally) in tallies.iter_mut().enumerate() {
-            let cell = row.cell(column);
-            let kind = kind_of(&cell, spelling, &mut scratch);
-            tally.counts[kind as usize] += 1;
-            if kind == Kind::Text && tally.first_text.is_none() {
-                tally.first_text = Some((row.lines_before, trim(&cell).chars().take(61).collect()));
-            }
+            tally.add(&row, column, spelling, &mut scratch);
         }
     }
     (tallies, rows.lines)
@@ -120,7 +160,7 @@ pub(super) fn infer(options: &Options, name: &str, source: impl Read) -> Result<
         options.thread_count(),
         work,
         |tallies, line| {
-            for (total, Tally { counts, first_text }) in totals.iter_mut().zip(tallies) {
+            for (total, Tally { counts, first_text, .. }) in totals.iter_mut().zip(tallies) {
                 total.counts.iter_mut().zip(counts).for_each(|(total, count)| *total += count);
                 let first_text = first_text.map(|(before, text)| (line + before, text));
                 total.first_text = total.first_text.take().or(first_text);

@@ -1,9 +1,11 @@
 //! The type that a cell's text suggests.
 
 use avro_runtime::idl::LogicalType;
+use avro_runtime::logical::{Date, LocalTimestampMicros, TimestampMicros};
 
 use super::Fault;
 use super::cell::{Cell, Spelling, is_code};
+use super::digits::Digits;
 use super::number::{self, Marks};
 use super::rows::trim;
 
@@ -27,14 +29,48 @@ pub(super) enum Kind {
 
 pub(super) const KINDS: usize = Kind::Text as usize + 1;
 
+/// The usual cases of [`kind_of`], at several times its speed.
+#[inline(always)]
+pub(super) fn plain_kind(cell: &[u8], spelling: &Spelling) -> Option<Kind> {
+    match cell {
+        text if spelling.is_just_null(text) => return Some(Kind::Empty),
+        text @ [_, _, _, _, b'-', _, _, b'-', ..] => return iso_kind(str::from_utf8(text).ok()?),
+        [b'0', b'0'..=b'9', ..] | [b'-', b'0', b'0'..=b'9', ..] => return None,
+        b"true" | b"false" => return Some(Kind::Boolean),
+        _ => {}
+    }
+    let has_points = spelling.marks.takes_points();
+    // So few digits always fit, and their value need not be worked out.
+    if cell.len() < 16 {
+        return Digits::of(cell, has_points)
+            .map(|it| if it.places == 0 { Kind::Whole } else { Kind::Fraction });
+    }
+    let digits = Digits::of(cell, has_points)?;
+    match digits.places {
+        0 => digits.long().map(whole_kind),
+        _ => digits.survives_as_double().then_some(Kind::Fraction),
+    }
+}
+
+fn iso_kind(text: &str) -> Option<Kind> {
+    match text.as_bytes() {
+        date if date.len() == 10 => text.parse::<Date>().ok().map(|_| Kind::Date),
+        [.., b'Z'] | [.., b'+' | b'-', _, _, b':', _, _] => {
+            text.parse::<TimestampMicros>().ok().map(|_| Kind::Instant)
+        }
+        _ => text.parse::<LocalTimestampMicros>().ok().map(|_| Kind::Local),
+    }
+}
+
+fn whole_kind(number: i64) -> Kind {
+    if number.unsigned_abs() > 1 << 53 { Kind::Huge } else { Kind::Whole }
+}
+
 pub(super) fn kind_of(cell: &str, spelling: &Spelling, scratch: &mut Vec<u8>) -> Kind {
     let text = trim(cell);
     let is_any = |words: &[&str]| words.iter().any(|word| word.eq_ignore_ascii_case(text));
     if spelling.is_null(text) {
         return Kind::Empty;
-    }
-    if number::short(text.as_bytes(), spelling.marks.takes_points()).is_some() && !is_code(text) {
-        return if text.bytes().any(|byte| byte == b'.') { Kind::Fraction } else { Kind::Whole };
     }
     if !text.bytes().take(12).any(|byte| byte.is_ascii_digit()) {
         return match () {
@@ -98,8 +134,7 @@ pub(super) fn number_kind(text: &str, marks: Marks) -> Option<Kind> {
     };
     Some(match plain.parse::<i64>() {
         _ if is_code(text) || text.contains(' ') || is_address => Kind::Text,
-        Ok(number) if number.unsigned_abs() > 1 << 53 => Kind::Huge,
-        Ok(_) => Kind::Whole,
+        Ok(number) => whole_kind(number),
         Err(_)
             if number::is_digits(plain.trim_start_matches('-'))
                 || !plain.parse().is_ok_and(is_held) =>

@@ -25,6 +25,7 @@
 mod cell;
 mod chunks;
 mod columns;
+mod digits;
 mod doubt;
 mod head;
 mod infer;
@@ -34,7 +35,9 @@ mod names;
 mod number;
 mod options;
 mod plan;
+mod quotes;
 mod rows;
+mod stops;
 mod writer;
 
 use std::borrow::Cow;

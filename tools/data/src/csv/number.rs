@@ -39,23 +39,6 @@ impl Marks {
     }
 }
 
-/// A number of up to 15 characters that has only digits and perhaps a point, as a whole number and
-/// the power of ten to divide it by.
-#[inline(always)]
-pub(super) fn short(text: &[u8], may_have_point: bool) -> Option<(i64, i64)> {
-    let (mut digits, mut divisor, mut step) = (0, 1, 1);
-    for (index, &byte) in text.iter().take(16).enumerate() {
-        match byte {
-            b'0'..=b'9' => {
-                (digits, divisor) = (digits * 10 + i64::from(byte - b'0'), divisor * step)
-            }
-            b'.' if may_have_point && step == 1 && index > 0 => step = 10,
-            _ => return None,
-        }
-    }
-    (1..16).contains(&text.len()).then_some((digits, divisor))
-}
-
 /// The number with no grouping, and with a point.
 pub(super) fn plain(text: &str, marks: Marks) -> Result<Cow<'_, str>, Fault> {
     let is_plain =

@@ -22,6 +22,7 @@ pub(super) struct Plan {
     pub(super) notes: Vec<String>,
 }
 
+#[repr(u8)]
 enum Step {
     /// With the type as a message names it.
     Column(usize, Cell, String),
@@ -200,23 +201,35 @@ impl Plan {
     #[inline]
     fn record(&self, row: &Row<'_, '_>, out: &mut Vec<u8>) -> Result<(), String> {
         self.head.check(row, self.may_end_empty)?;
-        let marks = self.spelling.marks;
         for step in &self.steps {
             match step {
-                Step::Column(column, cell, _)
-                    if row
-                        .bare_cell(*column)
-                        .and_then(|it| cell.write_plain(it, marks, out))
-                        .is_some() => {}
                 Step::Column(column, cell, expected) => {
-                    let text = row.cell(*column);
-                    let written = cell.write(&text, &self.spelling, out);
-                    written.map_err(|fault| self.explain(*column, &text, expected, fault))?;
+                    let is_written = match row.bare_cell(*column) {
+                        Some(text) => cell.write_plain(text, &self.spelling, out).is_some(),
+                        None => false,
+                    };
+                    if !is_written {
+                        self.write_cell(row, *column, cell, expected, out)?;
+                    }
                 }
                 Step::Default(bytes) => out.extend_from_slice(bytes),
             }
         }
         Ok(())
+    }
+
+    #[inline(never)]
+    fn write_cell(
+        &self,
+        row: &Row<'_, '_>,
+        column: usize,
+        cell: &Cell,
+        expected: &str,
+        out: &mut Vec<u8>,
+    ) -> Result<(), String> {
+        let text = row.cell(column);
+        cell.write(&text, &self.spelling, out)
+            .map_err(|fault| self.explain(column, &text, expected, fault))
     }
 
     #[cold]

@@ -5,7 +5,10 @@
 
 use std::borrow::Cow;
 
-use memchr::{memchr, memchr2, memrchr2};
+use memchr::{memchr, memchr3};
+
+use super::quotes::{Quoted, after_quote, line_end, line_ends, padding};
+use super::stops::Stops;
 
 /// Where a cell's content is in the text.
 #[derive(Clone, Copy)]
@@ -13,47 +16,6 @@ struct Span {
     start: usize,
     end: usize,
     has_doubled_quotes: bool,
-}
-
-/// Finds delimiters and line ends 64 bytes at a time. Most cells are too short for memchr.
-struct CellEnds {
-    delimiter: u8,
-    /// A bit for each of the 64 bytes before `window_end`.
-    bits: u64,
-    window_end: usize,
-}
-
-impl CellEnds {
-    fn new(delimiter: u8) -> Self {
-        Self { delimiter, bits: 0, window_end: 0 }
-    }
-
-    /// The first at or after `from`, which never goes back.
-    #[inline]
-    fn next(&mut self, text: &[u8], mut from: usize) -> usize {
-        loop {
-            if from >= self.window_end {
-                (self.bits, self.window_end) = (self.search(&text[from..]), from + 64);
-            }
-            match self.bits >> (from + 64 - self.window_end) {
-                0 => from = self.window_end,
-                bits => return from + bits.trailing_zeros() as usize,
-            }
-        }
-    }
-
-    #[inline]
-    fn search(&self, text: &[u8]) -> u64 {
-        let window = text.first_chunk::<64>().copied().unwrap_or_else(|| {
-            std::array::from_fn(|index| text.get(index).copied().unwrap_or(b'\n'))
-        });
-        let flags = window
-            .map(|byte| u8::from((byte == self.delimiter) | (byte == b'\n') | (byte == b'\r')));
-        // The product gathers the low bits of eight bytes in its top byte.
-        let gather =
-            |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
-        flags.as_chunks().0.iter().rev().fold(0, |bits, eight| bits << 8 | gather(eight))
-    }
 }
 
 /// Goes through whole rows.
@@ -65,7 +27,7 @@ pub(super) struct Rows<'a> {
     pub(super) position: usize,
     /// How many line ends have been passed.
     pub(super) lines: u64,
-    ends: CellEnds,
+    stops: Stops,
     spans: Vec<Span>,
 }
 
@@ -76,73 +38,10 @@ pub(super) struct Row<'a, 'r> {
     pub(super) raw: &'a [u8],
     /// Or else what is wrong with it.
     pub(super) text: Result<&'a str, &'static str>,
+    /// The text that it is part of, and its place in that.
+    all: &'a [u8],
     start: usize,
     spans: &'r [Span],
-}
-
-fn is_padding(byte: u8, delimiter: u8) -> bool {
-    matches!(byte, b' ' | b'\t') && byte != delimiter
-}
-
-fn padding(text: &[u8], delimiter: u8) -> usize {
-    text.iter().take_while(|&&byte| is_padding(byte, delimiter)).count()
-}
-
-/// What follows an opening quote.
-enum Quoted {
-    /// The closing quote, whether quotes are doubled within, and the end of the padding after it.
-    Closed(usize, bool, usize),
-    /// What would close it is on a later line, in the middle of a cell.
-    Stray,
-    Open,
-}
-
-fn after_quote(text: &[u8], start: usize, delimiter: u8) -> Quoted {
-    let mut from = start;
-    while let Some(quote) = memchr(b'"', &text[from..]).map(|offset| from + offset) {
-        if text.get(quote + 1) == Some(&b'"') {
-            from = quote + 2;
-            continue;
-        }
-        let after = quote + 1 + padding(&text[quote + 1..], delimiter);
-        let ends_cell =
-            text.get(after).is_none_or(|&next| matches!(next, b'\n' | b'\r') || next == delimiter);
-        let is_stray = !ends_cell && line_end(text, start) < quote;
-        return if is_stray { Quoted::Stray } else { Quoted::Closed(quote, from > start, after) };
-    }
-    Quoted::Open
-}
-
-fn line_end(text: &[u8], from: usize) -> usize {
-    memchr2(b'\n', b'\r', &text[from..]).map_or(text.len(), |end| from + end)
-}
-
-/// How much of `text` is whole rows, whatever may follow it.
-pub(super) fn whole_rows(text: &[u8], delimiter: u8) -> usize {
-    // A last CR may be half of a line end, and a last quote half of a pair.
-    let text = &text[..text.len() - usize::from(text.ends_with(b"\r"))];
-    let (mut position, mut whole) = (0, 0);
-    loop {
-        let quote = memchr(b'"', &text[position..]).map(|offset| position + offset);
-        let unquoted = &text[position..quote.unwrap_or(text.len())];
-        whole = memrchr2(b'\n', b'\r', unquoted).map_or(whole, |end| position + end + 1);
-        let Some(quote) = quote else { return whole };
-        let opens = match unquoted.iter().rfind(|&&byte| !is_padding(byte, delimiter)) {
-            Some(&before) => matches!(before, b'\n' | b'\r') || before == delimiter,
-            None => position == 0,
-        };
-        position = match opens.then(|| after_quote(text, quote + 1, delimiter)) {
-            None => quote + 1,
-            Some(Quoted::Closed(last, ..)) => last + 1,
-            Some(Quoted::Stray) => line_end(text, quote),
-            Some(Quoted::Open) => return whole,
-        };
-    }
-}
-
-pub(super) fn line_ends(text: &[u8]) -> u64 {
-    let ends = memchr::memchr2_iter(b'\n', b'\r', text);
-    ends.filter(|&end| !text[end..].starts_with(b"\r\n")).count() as u64
 }
 
 impl<'a> Rows<'a> {
@@ -154,67 +53,100 @@ impl<'a> Rows<'a> {
             delimiter,
             position: 0,
             lines: 0,
-            ends: CellEnds::new(delimiter),
+            stops: Stops::starting_at(0),
             spans: Vec::new(),
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn next(&mut self) -> Option<Row<'a, '_>> {
         let (start, lines_before) = (self.position, self.lines);
-        let (text, mut at, mut fault) = (self.text, start, None);
-        text.get(start)?;
-        self.spans.clear();
-        loop {
-            let may_be_quoted = matches!(text.get(at), Some(b'"' | b' ' | b'\t'));
-            let (span, end) = may_be_quoted
-                .then(|| self.quoted(text, at, &mut fault))
-                .flatten()
-                .unwrap_or_else(|| {
-                    let end = self.ends.next(text, at);
-                    (Span { start: at, end, has_doubled_quotes: false }, end)
-                });
-            self.spans.push(span);
-            at = end;
-            if text.get(at) != Some(&self.delimiter) {
-                break;
-            }
-            at += 1;
-        }
-        self.position = text.len().min(at + if text[at..].starts_with(b"\r\n") { 2 } else { 1 });
-        self.lines += 1;
-        let raw = &text[start..at];
-        let valid = self.valid.map_or_else(|| str::from_utf8(raw).ok(), |all| all.get(start..at));
+        self.text.get(start)?;
+        let mut fault = None;
+        let end = self.split_row(&mut fault);
+        let raw = &self.text[start..end];
+        let valid = self.valid.map_or_else(|| str::from_utf8(raw).ok(), |all| all.get(start..end));
         let text = fault.map_or(valid.ok_or(super::NOT_UTF8), Err);
-        Some(Row { lines_before, raw, text, start, spans: &self.spans })
+        Some(Row { lines_before, raw, text, all: self.text, start, spans: &self.spans })
     }
 
-    /// The cell at `from` and its end, if it starts with a quote.
+    /// Finds the cells of the next row, moves past it, and gives the place of its line end.
     #[inline(never)]
-    fn quoted(
-        &mut self,
-        text: &[u8],
-        from: usize,
-        fault: &mut Option<&'static str>,
-    ) -> Option<(Span, usize)> {
-        let start = from + padding(&text[from..], self.delimiter) + 1;
-        if text.get(start - 1) != Some(&b'"') {
-            return None;
+    fn split_row(&mut self, fault: &mut Option<&'static str>) -> usize {
+        let Self { text, delimiter, mut stops, position: mut start, .. } = *self;
+        let byte_at = |place: usize| text.get(place).copied().unwrap_or(b'\n');
+        self.spans.clear();
+        loop {
+            let mut end = stops.next(text, delimiter);
+            let mut span = Span { start, end, has_doubled_quotes: false };
+            if byte_at(end) == b'"' {
+                let usual =
+                    (end == start).then(|| usual_quoted(text, delimiter, end + 1, &mut stops));
+                (span, end) = usual.flatten().unwrap_or_else(|| {
+                    let (span, end) = self.cell_with_quote(start, fault);
+                    stops = Stops::starting_at(end + 1);
+                    (span, end)
+                });
+            }
+            self.spans.push(span);
+            start = end + 1;
+            if byte_at(end) != delimiter {
+                if byte_at(end) == b'\r' && text.get(start) == Some(&b'\n') {
+                    start = stops.next(text, delimiter) + 1;
+                }
+                (self.stops, self.position) = (stops, start.min(text.len()));
+                self.lines += 1;
+                return end;
+            }
         }
-        let Quoted::Closed(end, has_doubled_quotes, after) =
-            after_quote(text, start, self.delimiter)
+    }
+
+    /// The cell at `from`, wherever its quotes are, and its end.
+    #[inline(never)]
+    fn cell_with_quote(&mut self, from: usize, fault: &mut Option<&'static str>) -> (Span, usize) {
+        let Self { text, delimiter, .. } = *self;
+        let cell_end = |from: usize| {
+            memchr3(delimiter, b'\n', b'\r', &text[from..]).map_or(text.len(), |end| from + end)
+        };
+        let unquoted = |start, end| (Span { start, end, has_doubled_quotes: false }, end);
+        let start = from + padding(&text[from..], delimiter) + 1;
+        if text[start - 1] != b'"' {
+            return unquoted(from, cell_end(from));
+        }
+        let Quoted::Closed(end, has_doubled_quotes, after) = after_quote(text, start, delimiter)
         else {
             *fault = Some("a quote is never closed");
-            let end = line_end(text, start);
-            return Some((Span { start, end, has_doubled_quotes: false }, end));
+            return unquoted(start, line_end(text, start));
         };
-        let cell_end = self.ends.next(text, after);
+        let cell_end = cell_end(after);
         if cell_end > after {
             *fault =
                 Some("there is text after a closing quote; a quote within quotes is written twice");
         }
         self.lines += line_ends(&text[start..end]);
-        Some((Span { start, end, has_doubled_quotes }, cell_end))
+        (Span { start, end, has_doubled_quotes }, cell_end)
+    }
+}
+
+/// The quoted cell whose content is at `start`, and its end, if it is on one line and ends with its
+/// closing quote.
+#[inline(always)]
+fn usual_quoted(
+    text: &[u8],
+    delimiter: u8,
+    start: usize,
+    stops: &mut Stops,
+) -> Option<(Span, usize)> {
+    let mut has_doubled_quotes = false;
+    loop {
+        let end = stops.next(text, delimiter);
+        match *text.get(end)? {
+            b'"' if stops.next(text, delimiter) != end + 1 => return None,
+            b'"' if text.get(end + 1) == Some(&b'"') => has_doubled_quotes = true,
+            b'"' => return Some((Span { start, end, has_doubled_quotes }, end + 1)),
+            b'\n' | b'\r' => return None,
+            _ => {}
+        }
     }
 }
 
@@ -232,14 +164,21 @@ impl<'a> Row<'a, '_> {
             .ok()
             .and_then(|text| text.get(start - self.start..end - self.start))
             .unwrap_or_default();
-        if has_doubled_quotes { content.replace("\"\"", "\"").into() } else { content.into() }
+        if has_doubled_quotes { undouble_quotes(content).into() } else { content.into() }
     }
 
     /// A cell's bytes, if they are its content just as they stand.
-    #[inline]
+    #[inline(always)]
     pub(super) fn bare_cell(&self, index: usize) -> Option<&'a [u8]> {
         let Span { start, end, has_doubled_quotes } = self.spans[index];
-        self.raw.get(start - self.start..end - self.start).filter(|_| !has_doubled_quotes)
+        (!has_doubled_quotes).then(|| &self.all[start..end])
+    }
+
+    /// The first of a cell's bytes, if it has any.
+    #[inline(always)]
+    pub(super) fn first_byte(&self, index: usize) -> Option<u8> {
+        let Span { start, end, .. } = self.spans[index];
+        self.all.get(start..end)?.first().copied()
     }
 
     /// Whether the cells from `first` on are all empty.
@@ -257,6 +196,15 @@ impl<'a> Row<'a, '_> {
             && self.is_empty_from(0)
             && (self.width() > 1 || !self.raw.contains(&b'"'))
     }
+}
+
+fn undouble_quotes(mut content: &str) -> String {
+    let mut text = String::with_capacity(content.len());
+    while let Some(quote) = memchr(b'"', content.as_bytes()) {
+        text.push_str(&content[..=quote]);
+        content = &content[quote + 2..];
+    }
+    text + content
 }
 
 #[inline]

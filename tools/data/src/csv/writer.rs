@@ -88,7 +88,7 @@ impl<T, W: Write> Writer<T, W> {
         let Lines { options, plan, next } = &mut self.lines;
         let mut text = line.trim_start_matches('\u{feff}').as_bytes();
         let mut first = *next;
-        *next += super::rows::line_ends(text) + u64::from(!line.ends_with(['\n', '\r']));
+        *next += super::quotes::line_ends(text) + u64::from(!line.ends_with(['\n', '\r']));
         let is_first = plan.is_none();
         if is_first {
             options.delimiter =
