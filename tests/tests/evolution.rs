@@ -2,7 +2,7 @@
 
 use avro_runtime::container::{Reader, WriteOptions};
 use avro_runtime::json::{Converter, Form};
-use avro_runtime::{AvroSchema, Resolver, Result, Schema, Value};
+use avro_runtime::{AvroSchema, Resolver, Result, Schema, Value, from_slice};
 use avro_tests::{Tweet, assert_mentions, schema};
 
 fn encoded(schema: &Schema, json: &str) -> Vec<u8> {
@@ -276,4 +276,66 @@ fn a_schema_that_refuses_some_values_does_not_read_every_one() {
         [None; 3]
     );
     assert_eq!([check("uuid", "string"), check("int", "long")], [Some(true), Some(false)]);
+}
+
+/// Wide records that are well shuffled are read by another route than those with few changes.
+#[test]
+fn fields_in_any_order_reach_their_places() {
+    macro_rules! wide {
+        ($($name:ident)*) => {
+            #[derive(AvroSchema, Debug, PartialEq)]
+            #[avro(name = "R")]
+            struct Wide {
+                $(#[avro(default = r#""none""#)] $name: String,)*
+                next: Option<Box<Wide>>,
+            }
+            const NAMES: &[&str] = &[$(stringify!($name)),*];
+        };
+    }
+    wide!(a b c d e f g h i j k l m n o p q r s t u v w x y z aa ab ac ad ae af ag ah ai aj ak al am an);
+    for seed in 0..200 {
+        let (rng, mut names) = (&mut fastrand::Rng::with_seed(seed), NAMES.to_vec());
+        names.extend(["next", "dropped", "gone"]);
+        if rng.bool() {
+            names.reverse();
+        }
+        for _ in 0..rng.usize(..5).pow(3) {
+            names.swap(rng.usize(..NAMES.len() + 3), rng.usize(..NAMES.len() + 3));
+        }
+        names.retain(|name| *name == "next" || rng.u8(..20) > 0);
+        let ty = |name: &str| if name == "next" { "R?" } else { "string" };
+        let fields: String = names.iter().map(|name| format!("{} {name}; ", ty(name))).collect();
+        let writer = schema(&format!("record R {{ {fields} }}"));
+        let nested = |fields: &[&str]| {
+            (0..3).fold("null".to_owned(), |inner, level| {
+                let field = |name: &&str| match *name {
+                    "next" => format!(r#""next":{inner}"#),
+                    _ if names.contains(name) => format!(r#""{name}":"{name}{level}""#),
+                    _ => format!(r#""{name}":"none""#),
+                };
+                format!("{{{}}}", fields.iter().map(field).collect::<Vec<_>>().join(","))
+            })
+        };
+        let [old, new] = [(&writer, &names[..]), (Wide::schema(), &[NAMES, &["next"]].concat())]
+            .map(|(schema, fields)| {
+                let mut bytes = Vec::new();
+                Converter::new(schema, Form::Plain).to_binary(&nested(fields), &mut bytes).unwrap();
+                bytes
+            });
+        let (expected, typed) =
+            (from_slice::<Wide>(&new).unwrap(), Resolver::new(&writer).unwrap());
+        let mut record: Wide = typed.decode(&old).unwrap();
+        assert_eq!(record, expected, "seed {seed}");
+        (record.a, record.an) = Default::default();
+        typed.decode_into(&old, &mut record).unwrap();
+        assert_eq!(record, expected, "seed {seed}");
+        let value = Resolver::<Value>::between(&writer, Wide::schema()).unwrap().decode(&old);
+        assert_eq!(value.unwrap().encode(Wide::schema()).unwrap(), new, "seed {seed}");
+
+        let mut file = WriteOptions::new().schema(&writer).writer::<Value, _>(Vec::new()).unwrap();
+        file.write_encoded(&old).unwrap();
+        let (file, mut json) = (file.finish().unwrap(), Vec::new());
+        Reader::<Wide>::new(&file[..]).unwrap().read_json(Form::Plain, &mut json).unwrap();
+        assert_eq!(json, nested(&[NAMES, &["next"]].concat()).as_bytes(), "seed {seed}");
+    }
 }

@@ -38,10 +38,10 @@ pub fn write_block<T, W: Write>(
     writer.write_block(records, block)
 }
 
-/// Encodes a type or a `Value`, and gives its count of items that take no bytes.
+/// Encodes a type or a `Value`.
 #[inline]
-pub fn encode<T: Writable>(value: &T, schema: &Schema, out: &mut Vec<u8>) -> Result<u64> {
-    Encoder::append(out, &Limits::new(), |out| value.write(out, schema).map(|()| out.empty_items))
+pub fn encode<T: Writable>(value: &T, schema: &Schema, out: &mut Vec<u8>) -> Result<()> {
+    Encoder::append(out, &Limits::new(), |out| value.write(out, schema))
 }
 
 /// Encodes a logical type from its text. `size` is that of its fixed, if it is on one.
@@ -66,8 +66,12 @@ pub fn take_value<'a>(bytes: &mut &'a [u8], schema: &Schema) -> Result<&'a [u8]>
     decoder.take_value::<false>(schema).inspect(|_| *bytes = decoder.input.rest())
 }
 
+pub fn may_have_empty_items(schema: &Schema) -> bool {
+    schema.layout().may_have_empty_items
+}
+
 pub fn count_empty_items(value: &[u8], schema: &Schema) -> Result<u64> {
-    Decoder::count_empty_items::<false>(value, schema, &Limits::new())
+    Decoder::count_empty_items::<false>(value, schema.layout(), &Limits::new())
 }
 
 #[inline]

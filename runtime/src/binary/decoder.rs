@@ -295,7 +295,7 @@ pub(crate) fn out_of_memory() -> Error {
 
 #[cold]
 #[inline(never)]
-pub(crate) fn too_many_empty() -> Error {
+fn too_many_empty() -> Error {
     Error::over_limit("the number of items that take no bytes is past the limit")
 }
 

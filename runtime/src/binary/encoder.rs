@@ -9,8 +9,6 @@ use crate::{Limits, Result};
 pub struct Encoder<'a> {
     pub(crate) output: Output<'a>,
     pub(crate) depth: Depth,
-    /// How many items took no bytes. Readers limit them, so a file's blocks must too.
-    pub(crate) empty_items: u64,
 }
 
 impl Encoder<'_> {
@@ -21,8 +19,7 @@ impl Encoder<'_> {
         limits: &Limits,
         write: impl FnOnce(&mut Encoder<'_>) -> Result<T>,
     ) -> Result<T> {
-        let mut out =
-            Encoder { output: Output::new(buffer), depth: Depth::new(limits), empty_items: 0 };
+        let mut out = Encoder { output: Output::new(buffer), depth: Depth::new(limits) };
         let value = write(&mut out)?;
         out.output.commit();
         Ok(value)
@@ -50,11 +47,7 @@ impl Encoder<'_> {
         let count = items.len();
         if count > 0 {
             self.output.count(count);
-            let start = self.output.len();
             items.try_for_each(|item| write(self, item))?;
-            if self.output.len() == start {
-                self.empty_items += count as u64;
-            }
         }
         self.output.raw(&[0]);
         Ok(())

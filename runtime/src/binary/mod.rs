@@ -10,7 +10,7 @@ mod walk;
 
 pub(crate) use cursor::{Hop, Input, Width, utf8};
 pub use decoder::Decoder;
-pub(crate) use decoder::{left_over, out_of_memory, too_many_empty};
+pub(crate) use decoder::{left_over, out_of_memory};
 pub use encoder::Encoder;
 pub(crate) use source::{Fresh, Over};
 pub use source::{Order, RawSource, Source, Task};

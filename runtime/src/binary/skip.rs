@@ -19,13 +19,13 @@ impl<'de> Decoder<'de> {
     /// Checks that `bytes` are one value, and counts its items that take no bytes as readers do.
     pub(crate) fn count_empty_items<const CHECK_TEXT: bool>(
         bytes: &'de [u8],
-        schema: &Schema,
+        layout: &Layout,
         limits: &Limits,
     ) -> Result<u64> {
         Self::whole(bytes, limits, |decoder| {
             decoder
-                .take_value::<CHECK_TEXT>(schema)
-                .map(|_| limits.empty_items - decoder.empty_items_left)
+                .skip::<CHECK_TEXT>(layout, layout.root)
+                .map(|()| limits.empty_items - decoder.empty_items_left)
         })
     }
 

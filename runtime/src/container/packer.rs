@@ -25,8 +25,7 @@ pub(super) struct Packer {
     /// How many bytes of records the blocks before it had.
     closed_bytes: u64,
     empty_items: u64,
-    /// Readers count the fields of such records, which only reading them tells.
-    has_empty_records: bool,
+    may_have_empty_items: bool,
     pub(super) block_size: usize,
     level: Option<i32>,
     pub(super) threads: usize,
@@ -65,7 +64,7 @@ impl Packer {
         }
         Ok(Self {
             outbox: Vec::new(),
-            has_empty_records: schema.layout().has_empty_records(),
+            may_have_empty_items: schema.layout().may_have_empty_items,
             schema,
             header,
             block: Vec::with_capacity(FIRST_CAPACITY),
@@ -109,12 +108,9 @@ impl Packer {
         write: impl FnOnce(&mut Encoder<'_>, &Schema) -> Result<()>,
     ) -> Result<()> {
         let start = self.block.len();
-        let empty_items = Encoder::append(&mut self.block, &self.limits, |out| {
-            write(out, &self.schema).map(|()| out.empty_items)
-        })?;
-        let empty_items = empty_items + u64::from(self.block.len() == start);
-        if self.filled() >= self.block_size || empty_items > 0 || self.has_empty_records {
-            return self.add_near_limits(start, empty_items);
+        Encoder::append(&mut self.block, &self.limits, |out| write(out, &self.schema))?;
+        if self.filled() >= self.block_size || self.may_have_empty_items {
+            return self.add_near_limits::<false>(start);
         }
         self.records += 1;
         Ok(())
@@ -122,21 +118,20 @@ impl Packer {
 
     /// Adds a record that is already encoded, once it is known to be one.
     pub(super) fn add_encoded(&mut self, record: &[u8]) -> Result<()> {
-        let empty_items = Decoder::count_empty_items::<true>(record, &self.schema, &self.limits)?;
-        self.add(|out, _| {
-            out.empty_items = empty_items;
-            out.raw(record)
-        })
+        let start = self.block.len();
+        self.block.extend_from_slice(record);
+        self.add_near_limits::<true>(start)
     }
 
     /// Keeps every block within what a reader with the same limits accepts.
     #[inline(never)]
-    fn add_near_limits(&mut self, start: usize, mut empty_items: u64) -> Result<()> {
-        let size = self.block.len() - start;
-        if self.has_empty_records {
-            let counted = Decoder::count_empty_items::<false>(
-                &self.block[start..],
-                &self.schema,
+    fn add_near_limits<const IS_UNCHECKED: bool>(&mut self, start: usize) -> Result<()> {
+        let (size, mut empty_items) = (self.block.len() - start, 0);
+        if IS_UNCHECKED || self.may_have_empty_items {
+            let record = &self.block[start..];
+            let counted = Decoder::count_empty_items::<IS_UNCHECKED>(
+                record,
+                self.schema.layout(),
                 &self.limits,
             );
             empty_items =

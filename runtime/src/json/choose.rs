@@ -164,12 +164,11 @@ impl Parser<'_> {
 
     /// Reads the next value as `node`, says whether that worked, and takes it all back.
     fn takes(&mut self, node: NodeId, out: &mut Encoder<'_>) -> Result<bool> {
-        let (tokens, length, depth, empty_items) =
-            (self.tokens, out.output.len(), out.depth.clone(), out.empty_items);
+        let (tokens, length, depth) = (self.tokens, out.output.len(), out.depth.clone());
         let outcome = self.value(node, out);
         let reached = std::mem::replace(&mut self.tokens, tokens).position;
         out.output.truncate(length);
-        (out.depth, out.empty_items) = (depth, empty_items);
+        out.depth = depth;
         self.count_trial(reached)?;
         match outcome {
             Err(error) if error.is_truncated() || error.is_over_limit() || self.is_ambiguous => {

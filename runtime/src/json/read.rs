@@ -6,7 +6,7 @@ use avro_idl::LogicalType;
 
 use super::tokens::Tokens;
 use super::{Form, logical};
-use crate::binary::out_of_memory;
+use crate::binary::{Decoder, out_of_memory};
 use crate::schema::{Branch, Field, Layout, Node, NodeId, Outline};
 use crate::{Encode, Encoder, Error, Limits, Result};
 
@@ -47,7 +47,8 @@ pub(super) fn next(
     tokens: &mut Tokens<'_>,
     binary: &mut Vec<u8>,
 ) -> Result<()> {
-    let ceiling = binary.len().saturating_add(limits.record_memory);
+    let start = binary.len();
+    let ceiling = start.saturating_add(limits.record_memory);
     Encoder::append(binary, limits, |out| {
         let is_plain = form == Form::Plain;
         let mut parser = Parser {
@@ -62,10 +63,10 @@ pub(super) fn next(
         let converted = parser.value(layout.root, out);
         tokens.position = parser.tokens.position;
         converted?;
-        match out.empty_items > limits.empty_items {
-            true => Err(crate::binary::too_many_empty()),
-            false => parser.check_size(out),
+        if layout.may_have_empty_items {
+            Decoder::count_empty_items::<false>(&out.output.written()[start..], layout, limits)?;
         }
+        parser.check_size(out)
     })
 }
 
@@ -95,6 +96,16 @@ impl Parser<'_> {
     pub(super) fn value(&mut self, node: NodeId, out: &mut Encoder<'_>) -> Result<()> {
         let layout = self.layout;
         match (&layout[node], self.tokens.peek()?) {
+            (Node::String, b'"') if layout.logical(node).is_none() => {
+                self.tokens.string()?.encode(out)
+            }
+            (kind @ (Node::Int | Node::Long), first) => {
+                let most = if matches!(kind, Node::Int) { i32::MAX.into() } else { i64::MAX };
+                match self.tokens.plain_integer(most) {
+                    Some(number) => number.encode(out),
+                    None => self.leaf(node, first, out),
+                }
+            }
             (Node::Union(branches), _) if self.is_plain => self.bare_union(node, branches, out),
             (Node::Union(branches), _) => self.wrapped_union(node, branches, out),
             (Node::Record(outline, fields), b'{') => self.record(outline, fields, out),
@@ -209,9 +220,6 @@ impl Parser<'_> {
             }
             count += 1;
             self.check_size(out)?;
-        }
-        if out.output.len() == start {
-            out.empty_items += count as u64;
         }
         match count {
             0 => return Ok(()),

@@ -111,6 +111,23 @@ impl<'a> Tokens<'a> {
         Ok(&rest[..length])
     }
 
+    /// Moves past the next word if it is only digits and a sign, and is no larger than `most`.
+    #[inline]
+    pub(super) fn plain_integer(&mut self, most: i64) -> Option<i64> {
+        let sign = usize::from(self.rest().first() == Some(&b'-'));
+        let mut number = 0;
+        // One digit more could overflow.
+        for (length, &byte) in self.rest()[sign..].iter().take(19).enumerate() {
+            if !byte.is_ascii_digit() {
+                (length > 0 && number <= most as u64 && ends_word(byte)).then_some(())?;
+                self.position += sign + length;
+                return Some(number as i64 * (1 - 2 * sign as i64));
+            }
+            number = number * 10 + u64::from(byte - b'0');
+        }
+        None
+    }
+
     /// The string whose opening quote comes next.
     #[inline]
     pub(super) fn string(&mut self) -> Result<Cow<'a, str>> {

@@ -18,6 +18,9 @@ pub(crate) struct Layout {
     /// Each node in the model, without what an array, map or union holds.
     types: Vec<Type>,
     hops: Vec<Option<Hop>>,
+    /// Whether a value can have what readers count because it takes no bytes: itself, an array's
+    /// items, or all of a record's fields.
+    pub(crate) may_have_empty_items: bool,
     pub(crate) root: NodeId,
     pub(crate) definitions: Definitions,
 }
@@ -89,6 +92,22 @@ fn hop(nodes: &[(Node, Option<LogicalType>)], id: NodeId) -> Option<Hop> {
     Some(Hop { width, null })
 }
 
+fn may_have_empty_items(nodes: &[(Node, Option<LogicalType>)], root: NodeId) -> bool {
+    // Any other that takes no bytes holds a record of these.
+    let is_empty = |id: NodeId| match &nodes[id].0 {
+        Node::Record(_, fields) => fields.is_empty(),
+        other => matches!(other, Node::Null | Node::Fixed(_, 0)),
+    };
+    is_empty(root)
+        || nodes.iter().any(|(node, _)| match node {
+            Node::Array(item) => is_empty(*item),
+            Node::Record(_, fields) => {
+                !fields.is_empty() && fields.iter().all(|it| is_empty(it.node))
+            }
+            _ => false,
+        })
+}
+
 impl Layout {
     pub(super) fn new(schema: &avro_idl::Schema) -> Self {
         let definitions = schema.definitions();
@@ -105,6 +124,7 @@ impl Layout {
         let hops = (0..builder.nodes.len()).map(|id| hop(&builder.nodes, id)).collect();
         Self {
             hops,
+            may_have_empty_items: may_have_empty_items(&builder.nodes, root),
             nodes: builder.nodes,
             types: builder.types,
             root,
@@ -116,16 +136,6 @@ impl Layout {
     #[inline]
     pub(crate) fn hop(&self, id: NodeId) -> Option<Hop> {
         self.hops[id]
-    }
-
-    /// Whether some record has fields, and yet takes no bytes.
-    pub(crate) fn has_empty_records(&self) -> bool {
-        let is_empty = |field: &Field| match &self[field.node] {
-            Node::Record(_, fields) => fields.is_empty(),
-            other => matches!(other, Node::Null | Node::Fixed(_, 0)),
-        };
-        let mut nodes = self.nodes.iter().map(|(node, _)| node);
-        nodes.any(|node| matches!(node, Node::Record(_, fields) if !fields.is_empty() && fields.iter().all(is_empty)))
     }
 
     /// How many nodes there are.

@@ -372,3 +372,26 @@ fn a_journal_cannot_lead_out_of_the_root() {
         assert_eq!(Dataset::open(&root).is_ok(), is_valid);
     }
 }
+
+#[test]
+fn records_of_fields_that_take_no_bytes_stay_within_a_readers_limit() {
+    #[derive(AvroSchema, Clone)]
+    struct Nothing {
+        a: (),
+        b: (),
+        c: (),
+    }
+    #[derive(AvroSchema, Clone)]
+    struct Marked {
+        id: bool,
+        rest: Nothing,
+    }
+    let (root, limits) = (tempfile::tempdir().unwrap(), Limits::new().empty_items(1000));
+    let structure = Structure::of::<Marked>().file(WriteOptions::new().limits(limits));
+    let record = Marked { id: true, rest: Nothing { a: (), b: (), c: () } };
+    add(&structure.create(root.path()).unwrap(), vec![record; 2000]);
+    let paths = fs::read_dir(root.path()).unwrap().map(|entry| entry.unwrap().path());
+    let file = paths.into_iter().find(|path| path.extension().is_some_and(|it| it == "avro"));
+    let reader = ReadOptions::new().limits(limits).open::<Value>(file.unwrap()).unwrap();
+    assert_eq!(reader.collect::<Result<Vec<_>>>().unwrap().len(), 2000);
+}

@@ -83,8 +83,8 @@ impl<'a, S: Serializer> Append<'a, S> {
         let (structure, lane) = (&self.dataset.structure, &mut self.lanes[0]);
         let start = lane.arrivals.len();
         let mut route = || {
-            let empty_items = structure.serializer.encode(record, &mut lane.arrivals)?;
-            lane.check_size(&lane.arrivals[start..], empty_items)?;
+            structure.serializer.encode(record, &mut lane.arrivals)?;
+            let empty_items = lane.count_empty_items(&lane.arrivals[start..])?;
             let file = match &structure.partitioning {
                 Partitioning::Own(_, Some(partitioner)) => {
                     let partition = partitioner.partition(record)?;

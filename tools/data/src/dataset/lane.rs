@@ -6,9 +6,10 @@ use std::fs::File;
 use std::io::Write;
 use std::path::Path;
 
-use avro_runtime::__private::data::{BlockLimits, count_empty_items, write_block};
+use avro_runtime::__private::data::{
+    BlockLimits, count_empty_items, may_have_empty_items, write_block,
+};
 use avro_runtime::container::{WriteOptions, Writer};
-use avro_runtime::idl::{DefinitionKind, Type, TypeKind};
 use avro_runtime::{Error, Result, Schema, Value};
 use foldhash::HashMap;
 
@@ -53,26 +54,6 @@ struct Pending {
     /// Bytes, and items that take none, which readers limit too.
     weight: usize,
     has_header: bool,
-}
-
-/// Each such item comes down to a null outside a union, or to a named type with nothing in it.
-fn may_have_empty_items(schema: &Schema) -> bool {
-    let definitions = || schema.model().definitions().iter();
-    let outer = || {
-        definitions()
-            .flat_map(|it| it.fields())
-            .map(|field| &field.ty)
-            .chain([schema.model().root()])
-    };
-    let items = outer()
-        .flat_map(Type::walk)
-        .filter(|ty| matches!(ty.kind, TypeKind::Array(_)))
-        .flat_map(Type::children);
-    outer().chain(items).any(|ty| ty.kind == TypeKind::Null)
-        || definitions().any(|it| match &it.kind {
-            DefinitionKind::Record { fields, .. } => fields.is_empty(),
-            kind => *kind == DefinitionKind::Fixed { size: 0 },
-        })
 }
 
 impl Lane {
@@ -156,17 +137,13 @@ impl Lane {
         Ok(self.files.len() - 1)
     }
 
-    /// For a record that comes encoded. Most schemas can have no items of no bytes, and need no look.
+    /// Refuses a record that is too large. Most schemas have no items of no bytes, and need no look.
+    #[inline]
     pub(super) fn count_empty_items(&self, record: &[u8]) -> Result<u64> {
         let count =
             if self.may_have_empty_items { count_empty_items(record, &self.schema)? } else { 0 };
-        self.check_size(record, count).map(|()| count)
-    }
-
-    #[inline]
-    pub(super) fn check_size(&self, record: &[u8], empty_items: u64) -> Result<()> {
-        match record.len() <= self.largest_record && empty_items <= self.most_empty_items {
-            true => Ok(()),
+        match record.len() <= self.largest_record && count <= self.most_empty_items {
+            true => Ok(count),
             false => Err(Error::invalid("the record is too large for a block")),
         }
     }

@@ -53,11 +53,11 @@ pub trait Serializer: Send + Sync + 'static {
         <Vec<u8> as avro_runtime::AvroSchema>::schema()
     }
 
-    /// Adds a record under that schema to `out`, and counts its items of no bytes.
+    /// Adds a record under that schema to `out`.
     #[doc(hidden)]
-    fn encode(&self, record: &Self::Record, out: &mut Vec<u8>) -> Result<u64> {
+    fn encode(&self, record: &Self::Record, out: &mut Vec<u8>) -> Result<()> {
         let mut bytes = Vec::with_capacity(256);
-        self.serialize(record, &mut bytes).and_then(|()| encode_into(&bytes, out)).map(|()| 0)
+        self.serialize(record, &mut bytes).and_then(|()| encode_into(&bytes, out))
     }
 
     #[doc(hidden)]
@@ -97,7 +97,7 @@ impl<T: Writable + for<'de> Readable<'de> + 'static> Serializer for Avro<T> {
     }
 
     fn serialize(&self, record: &T, out: &mut Vec<u8>) -> Result<()> {
-        self.encode(record, out).map(drop)
+        self.encode(record, out)
     }
 
     fn deserialize(&self, bytes: &[u8]) -> Result<T> {
@@ -109,7 +109,7 @@ impl<T: Writable + for<'de> Readable<'de> + 'static> Serializer for Avro<T> {
     }
 
     #[inline]
-    fn encode(&self, record: &T, out: &mut Vec<u8>) -> Result<u64> {
+    fn encode(&self, record: &T, out: &mut Vec<u8>) -> Result<()> {
         encode(record, &self.schema, out)
     }
 
