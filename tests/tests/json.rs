@@ -213,3 +213,36 @@ fn damaged_json_never_panics() {
         ));
     }
 }
+
+#[test]
+fn large_and_small_doubles_are_spelled_as_in_java() {
+    let spell = |number: f64| avro_runtime::json::to_string(&number).unwrap();
+    // Java settles a tie for the even digit, and Rust does not.
+    assert_eq!(spell(850_438_604_495_249.0 / 8.0), "1.0630482556190612E14");
+    let rng = &mut fastrand::Rng::with_seed(3);
+    for _ in 0..20_000 {
+        let number = match rng.u8(..3) {
+            0 => f64::from_bits(rng.u64(..)),
+            1 => f64::from(rng.i32(..) >> rng.u32(..31)) * 10_f64.powi(rng.i32(0..12)),
+            _ => format!("{}e-{}", rng.u8(1..), rng.u8(..12)).parse().unwrap(),
+        };
+        if number.is_normal() && !(1e-3..1e7).contains(&number.abs()) {
+            let (ours, rust) = (spell(number), format!("{number:E}"));
+            let java = if rust.contains('.') { rust } else { rust.replace('E', ".0E") };
+            let is_tie = (1e10..1e17).contains(&number.abs()) && ours.len() == java.len();
+            assert!(ours == java || is_tie, "{ours} for {java}");
+            let read: Vec<f64> = avro_runtime::json::from_str(&format!("[{ours}]")).unwrap();
+            assert_eq!((read[0], ours.parse()), (number, Ok(number)));
+        }
+    }
+}
+
+#[test]
+fn an_escape_is_found_wherever_it_is_in_a_long_string() {
+    for (place, special) in (0..300).zip(["\"", "\\", "\n", "é"].into_iter().cycle()) {
+        let text = ["a".repeat(place), "b".repeat(300 - place)].join(special);
+        let json = serde_json::to_string(&text).unwrap();
+        assert_eq!(avro_runtime::json::to_string(&text).unwrap(), json);
+        assert_eq!(avro_runtime::json::from_str::<String>(&json).unwrap(), text);
+    }
+}

@@ -1,5 +1,7 @@
 //! Finds the branch that a union's value is of, in the plain form, which does not say.
 
+use std::borrow::Cow;
+
 use super::read::Parser;
 use crate::schema::{Branch, Layout, Node, NodeId};
 use crate::{Encoder, Error, Result};
@@ -7,8 +9,11 @@ use crate::{Encoder, Error, Result};
 /// Trials can nest, so together they may read the JSON only so many times over.
 const MAX_REREADING: usize = 512;
 
+const LAST_RANK: u8 = 5;
+
 /// How soon a branch is tried for a value that starts with `first`, if it could be that at all.
 /// The more particular types come first, and of the numbers those that lose nothing.
+#[inline]
 fn rank(layout: &Layout, node: NodeId, first: u8) -> Option<u8> {
     let is_logical = layout.logical(node).is_some();
     Some(match (first, &layout[node]) {
@@ -23,9 +28,9 @@ fn rank(layout: &Layout, node: NodeId, first: u8) -> Option<u8> {
         (b'"', Node::String) => 2,
         (b'"', Node::Float | Node::Double) => 3,
         (b'"', Node::Fixed(..)) => 4,
-        (b'"', Node::Bytes) => 5,
+        (b'"', Node::Bytes) => LAST_RANK,
         (b'"', _) => return None,
-        (_, Node::Int | Node::Long) => u8::from(is_logical) * 5,
+        (_, Node::Int | Node::Long) => u8::from(is_logical) * LAST_RANK,
         (_, Node::Double) => 1,
         (_, Node::Float) => 2,
         (_, Node::Bytes | Node::Fixed(..)) if is_logical => 3,
@@ -52,13 +57,14 @@ impl Parser<'_> {
             }
             (None, _) => return Err(self.unfit(union)),
             (Some((_, only)), None) => only,
-            _ if first == b'{' => {
-                match self.object_branch(union, branches, ranked.collect(), out)? {
+            _ if first != b'{' => return self.first_taker(union, branches, first, out),
+            _ => match self.only_owner(branches, ranked.clone()) {
+                Some(index) => index,
+                None => match self.object_branch(union, branches, ranked.collect(), out)? {
                     Some(index) => index,
                     None => return self.wrapped_union(union, branches, out),
-                }
-            }
-            _ => self.first_taker(union, branches, ranked.collect(), out)?,
+                },
+            },
         };
         out.output.count(index);
         self.value(branches[index].node, out)
@@ -66,26 +72,59 @@ impl Parser<'_> {
 
     /// Whether the object that comes next starts with the name of a branch.
     fn is_wrapper(&self, branches: &[Branch]) -> Result<bool> {
-        let mut ahead = self.tokens;
-        ahead.position += 1;
-        let key = if ahead.peek()? == b'"' { ahead.key()? } else { return Ok(false) };
-        Ok(branches.iter().any(|branch| self.layout.label(branch.node) == key))
+        Ok(self.first_key()?.is_some_and(|key| self.is_label(branches, &key)))
     }
 
+    fn first_key(&self) -> Result<Option<Cow<'_, str>>> {
+        let mut ahead = self.tokens;
+        ahead.position += 1;
+        (ahead.peek()? == b'"').then(|| ahead.key()).transpose()
+    }
+
+    fn is_label(&self, branches: &[Branch], key: &str) -> bool {
+        branches.iter().any(|branch| self.layout.label(branch.node) == key)
+    }
+
+    /// Writes a string or a number as the first branch that takes it.
     fn first_taker(
         &mut self,
         union: NodeId,
         branches: &[Branch],
-        mut ranked: Vec<(u8, usize)>,
+        first: u8,
         out: &mut Encoder<'_>,
-    ) -> Result<usize> {
-        ranked.sort_unstable();
-        for (_, index) in ranked {
-            if self.takes(branches[index].node, out)? {
-                return Ok(index);
+    ) -> Result<()> {
+        let (layout, length) = (self.layout, out.output.len());
+        for turn in 0..=LAST_RANK {
+            for (index, Branch { node, .. }) in branches.iter().enumerate() {
+                if rank(layout, *node, first) != Some(turn) {
+                    continue;
+                }
+                out.output.count(index);
+                match self.try_leaf(*node, first, out) {
+                    Ok(true) => return Ok(()),
+                    Err(error) if error.is_truncated() || error.is_over_limit() => {
+                        return Err(error);
+                    }
+                    _ => out.output.truncate(length),
+                }
             }
         }
         Err(self.unfit(union))
+    }
+
+    /// The one record that has a field for the next object's first key, if the object can be nothing else.
+    fn only_owner(
+        &self,
+        branches: &[Branch],
+        ranked: impl Iterator<Item = (u8, usize)>,
+    ) -> Option<usize> {
+        let key = self.first_key().ok()??;
+        let mut takers = ranked.filter(|&(_, index)| match &self.layout[branches[index].node] {
+            Node::Record(outline, fields) => Self::field_index(outline, fields, &key).is_some(),
+            _ => true,
+        });
+        let (Some((0, index)), None) = (takers.next(), takers.next()) else { return None };
+        (!self.is_label(branches, &key)).then_some(index)
     }
 
     /// The record whose fields the object has, or else the map. None means that it is a wrapper.
@@ -151,7 +190,7 @@ impl Parser<'_> {
         let Node::Record(outline, fields) = &self.layout[node] else { return Some(usize::MAX) };
         let mut is_given = vec![false; fields.len()];
         for key in keys {
-            is_given[self.field_index(outline, key.as_ref())?] = true;
+            is_given[Self::field_index(outline, fields, key.as_ref())?] = true;
         }
         let is_optional = |index| {
             self.layout.default(outline, fields, index).is_some()

@@ -96,32 +96,52 @@ impl Parser<'_> {
     pub(super) fn value(&mut self, node: NodeId, out: &mut Encoder<'_>) -> Result<()> {
         let layout = self.layout;
         match (&layout[node], self.tokens.peek()?) {
-            (Node::String, b'"') if layout.logical(node).is_none() => {
-                self.tokens.string()?.encode(out)
-            }
-            (kind @ (Node::Int | Node::Long), first) => {
-                let most = if matches!(kind, Node::Int) { i32::MAX.into() } else { i64::MAX };
-                match self.tokens.plain_integer(most) {
-                    Some(number) => number.encode(out),
-                    None => self.leaf(node, first, out),
-                }
-            }
             (Node::Union(branches), _) if self.is_plain => self.bare_union(node, branches, out),
             (Node::Union(branches), _) => self.wrapped_union(node, branches, out),
             (Node::Record(outline, fields), b'{') => self.record(outline, fields, out),
             (Node::Array(item), b'[') => self.items(*item, false, out),
             (Node::Map(item), b'{') => self.items(*item, true, out),
+            (_, first) if self.usual_leaf(node, first, out).is_some() => Ok(()),
             (_, first) => self.leaf(node, first, out),
         }
     }
 
+    /// The usual cases of [`leaf`](Self::leaf), at about twice its speed.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn usual_leaf(&mut self, node: NodeId, first: u8, out: &mut Encoder<'_>) -> Option<()> {
+        let tokens = &mut self.tokens;
+        let written = match self.layout[node] {
+            Node::Null => return tokens.eat_null().then_some(()),
+            Node::Int => tokens.plain_integer(i32::MAX.into())?.encode(out),
+            Node::Long => tokens.plain_integer(i64::MAX)?.encode(out),
+            Node::Float => tokens.plain_float::<f32>()?.encode(out),
+            Node::Double => tokens.plain_float::<f64>()?.encode(out),
+            Node::String if first == b'"' && self.layout.logical(node).is_none() => {
+                tokens.plain_string()?.encode(out)
+            }
+            _ => return None,
+        };
+        written.ok()
+    }
+
     fn leaf(&mut self, node: NodeId, first: u8, out: &mut Encoder<'_>) -> Result<()> {
-        let start = self.tokens;
+        if self.try_leaf(node, first, out)? { Ok(()) } else { Err(self.unfit(node)) }
+    }
+
+    /// Says whether the next value, which holds no others, fits the type. It moves on only if so.
+    #[inline]
+    pub(super) fn try_leaf(
+        &mut self,
+        node: NodeId,
+        first: u8,
+        out: &mut Encoder<'_>,
+    ) -> Result<bool> {
+        let start = self.tokens.position;
         let fits = if first == b'"' { self.string(node, out) } else { self.word(node, out) };
         if !matches!(fits, Ok(true)) {
-            self.tokens = start;
+            self.tokens.position = start;
         }
-        if fits? { Ok(()) } else { Err(self.unfit(node)) }
+        fits
     }
 
     /// Says whether the string fits the type.
@@ -285,8 +305,7 @@ impl Parser<'_> {
             let fault = |text: std::fmt::Arguments<'_>| {
                 Error::invalid(text).in_field(&format!("{key:.60}"))
             };
-            let index = self
-                .field_index(outline, &key)
+            let index = Self::field_index(outline, fields, &key)
                 .ok_or_else(|| fault(format_args!("record {} has no such field", outline.name)))?;
             if index < done || places[index].is_some() {
                 return Err(fault(format_args!("it is given twice")));
@@ -310,11 +329,9 @@ impl Parser<'_> {
         Ok(())
     }
 
-    pub(super) fn field_index(&self, outline: &Outline, key: &str) -> Option<usize> {
-        let by_alias = || {
-            let mut fields = self.layout.definitions[&outline.name].fields().iter();
-            fields.position(|field| field.aliases.iter().any(|alias| alias == key))
-        };
+    pub(super) fn field_index(outline: &Outline, fields: &[Field], key: &str) -> Option<usize> {
+        let by_alias =
+            || fields.iter().position(|field| field.aliases.iter().any(|alias| alias == key));
         outline.position(key).or_else(by_alias)
     }
 
@@ -346,6 +363,8 @@ fn is_number(text: &str) -> bool {
 fn integer(word: &[u8]) -> Option<i64> {
     let text = crate::binary::utf8(word).filter(|text| is_number(text))?;
     text.parse().ok().or_else(|| {
+        // A union tries every fraction as a whole number first, and this spares making an error.
+        (text.ends_with(['0', '.']) || text.contains(['e', 'E'])).then_some(())?;
         text.parse::<crate::logical::Decimal<19, 0>>().ok()?.unscaled()?.try_into().ok()
     })
 }

@@ -1,7 +1,5 @@
 //! JSON's strings and numbers, spelled as Java spells them.
 
-use std::io::Write;
-
 use super::tokens::plain_length;
 
 pub(crate) fn quoted(text: &str) -> String {
@@ -115,13 +113,26 @@ pub(super) fn double(value: f64, out: &mut Vec<u8>) {
         _ if value == 0.0 || (1e-3..1e7).contains(&value.abs()) => {
             out.extend_from_slice(zmij::Buffer::new().format_finite(value).as_bytes());
         }
-        _ => {
-            let start = out.len();
-            write!(out, "{value:E}").expect("a vector takes any bytes");
-            let point = start + 1 + usize::from(value < 0.0);
-            if out[point] != b'.' {
-                out.splice(point..point, *b".0");
-            }
-        }
+        _ => scientific(value, out),
     }
+}
+
+/// Respells the shortest digits of a number other than zero as `1.25E-7`.
+fn scientific(value: f64, out: &mut Vec<u8>) {
+    let mut buffer = zmij::Buffer::new();
+    let text = buffer.format_finite(value.abs());
+    let (mantissa, exponent) = text.split_once('e').unwrap_or((text, "0"));
+    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+    let mut exponent = exponent.parse::<i32>().expect("it is a number") + whole.len() as i32 - 1;
+    let mut digits = whole.bytes().chain(fraction.bytes()).skip_while(|&digit| {
+        exponent -= i32::from(digit == b'0');
+        digit == b'0'
+    });
+    out.extend((value < 0.0).then_some(b'-'));
+    out.extend(digits.next().into_iter().chain([b'.']).chain(digits).chain([b'0']));
+    while let [.., b'0'..=b'9', b'0'] = out[..] {
+        out.pop();
+    }
+    out.push(b'E');
+    integer(exponent, out);
 }

@@ -2,6 +2,9 @@
 
 use std::borrow::Cow;
 
+use fast_float2::FastFloat;
+
+use super::text::needs_escape;
 use crate::{Error, Result};
 
 #[derive(Clone, Copy)]
@@ -111,6 +114,14 @@ impl<'a> Tokens<'a> {
         Ok(&rest[..length])
     }
 
+    /// Moves past the next word if it is `null`, and is not the last.
+    #[inline]
+    pub(super) fn eat_null(&mut self) -> bool {
+        let found = matches!(self.rest(), [b'n', b'u', b'l', b'l', next, ..] if ends_word(*next));
+        self.position += 4 * usize::from(found);
+        found
+    }
+
     /// Moves past the next word if it is only digits and a sign, and is no larger than `most`.
     #[inline]
     pub(super) fn plain_integer(&mut self, most: i64) -> Option<i64> {
@@ -128,17 +139,33 @@ impl<'a> Tokens<'a> {
         None
     }
 
+    /// Moves past the next word if it is a number within the range of `F`, and is not the last.
+    #[inline]
+    pub(super) fn plain_float<F: FastFloat + Into<f64>>(&mut self) -> Option<F> {
+        let rest = self.rest();
+        rest.strip_prefix(b"-").unwrap_or(rest).first().filter(|first| first.is_ascii_digit())?;
+        let (number, length) = fast_float2::parse_partial::<F, _>(rest).ok()?;
+        (ends_word(*rest.get(length)?) && number.into().is_finite()).then_some(())?;
+        self.position += length;
+        Some(number)
+    }
+
+    /// Moves past the string whose opening quote comes next, if it is sound and has no escapes.
+    #[inline(never)]
+    pub(super) fn plain_string(&mut self) -> Option<&'a str> {
+        let content = &self.rest()[1..];
+        let length = plain_length(content);
+        content.get(length).filter(|&&next| next == b'"')?;
+        crate::binary::utf8(&content[..length]).inspect(|_| self.position += length + 2)
+    }
+
     /// The string whose opening quote comes next.
     #[inline]
     pub(super) fn string(&mut self) -> Result<Cow<'a, str>> {
-        let content = &self.rest()[1..];
-        let length = plain_length(content);
-        if content.get(length) == Some(&b'"') {
-            let text = utf8(&content[..length])?;
-            self.position += length + 2;
-            return Ok(Cow::Borrowed(text));
+        match self.plain_string() {
+            Some(text) => Ok(Cow::Borrowed(text)),
+            None => self.escaped_string().map(Cow::Owned),
         }
-        self.escaped_string().map(Cow::Owned)
     }
 
     /// A string and the colon after it.
@@ -194,6 +221,21 @@ impl<'a> Tokens<'a> {
 /// How many bytes come before the first quote, backslash or control character.
 #[inline]
 pub(super) fn plain_length(bytes: &[u8]) -> usize {
+    const PIECE: usize = 32;
+    let (near, far) = bytes.split_at(bytes.len().min(4 * PIECE));
+    let length = plain_length_by_words(near);
+    if length < 4 * PIECE {
+        return length;
+    }
+    // With no branch inside, a piece is tested in vector registers.
+    let is_plain =
+        |piece: &&[u8; PIECE]| !piece.iter().fold(false, |any, &byte| any | needs_escape(byte));
+    let length = length + PIECE * far.as_chunks().0.iter().take_while(is_plain).count();
+    length + plain_length_by_words(&bytes[length..])
+}
+
+#[inline]
+fn plain_length_by_words(bytes: &[u8]) -> usize {
     const ONES: u64 = u64::MAX / 255;
     let (words, tail) = bytes.as_chunks::<8>();
     for (index, word) in words.iter().map(|word| u64::from_le_bytes(*word)).enumerate() {
@@ -205,7 +247,7 @@ pub(super) fn plain_length(bytes: &[u8]) -> usize {
             return 8 * index + stops.trailing_zeros() as usize / 8;
         }
     }
-    8 * words.len() + tail.iter().take_while(|&&byte| !super::text::needs_escape(byte)).count()
+    8 * words.len() + tail.iter().take_while(|&&byte| !needs_escape(byte)).count()
 }
 
 #[inline]

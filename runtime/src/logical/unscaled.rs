@@ -91,14 +91,23 @@ impl Unscaled {
 
     /// Writes the number divided by ten to the power `scale`, exactly.
     pub(super) fn write(&self, scale: i64, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let text =
-            self.to_i128().map_or_else(|| self.to_big().to_string(), |small| small.to_string());
+        let (mut buffer, big);
+        let text = match self.to_i128() {
+            Some(small) => {
+                buffer = itoa::Buffer::new();
+                buffer.format(small)
+            }
+            None => {
+                big = self.to_big().to_string();
+                &big
+            }
+        };
         let digits = text.trim_start_matches('-');
         let number = match usize::try_from(scale) {
             Ok(0) => digits.to_owned(),
             Ok(scale) if scale < digits.len() => {
                 let (whole, fraction) = digits.split_at(digits.len() - scale);
-                format!("{whole}.{fraction}")
+                [whole, ".", fraction].concat()
             }
             Ok(scale @ ..=1000) => format!("0.{digits:0>scale$}"),
             _ => format!("{digits}E{}", -scale),

@@ -53,6 +53,7 @@ pub(crate) struct Field {
     /// `{"name":` for the first field, and `,"name":` for the others.
     pub(crate) json_key: String,
     pub(crate) node: NodeId,
+    pub(crate) aliases: Vec<String>,
     pub(crate) order: Order,
     default: OnceLock<Option<Vec<u8>>>,
 }
@@ -251,6 +252,7 @@ impl Builder<'_> {
                         quoted(&field.name)
                     ),
                     node: self.ty(&field.ty),
+                    aliases: field.aliases.clone(),
                     order: field.order,
                     default: OnceLock::new(),
                 });

@@ -34,7 +34,7 @@ impl Stops {
 #[inline(always)]
 fn search(window: &[u8; 64], delimiter: u8) -> u64 {
     window.as_chunks().0.iter().rev().fold(0, |bits, &sixteen| {
-        let is = |byte| u8x16::new(sixteen).simd_eq(u8x16::splat(byte));
+        let is = |byte| u8x16::from(sixteen).simd_eq(u8x16::splat(byte));
         bits << 16 | u64::from((is(delimiter) | is(b'"') | is(b'\n') | is(b'\r')).to_bitmask())
     })
 }

@@ -10,7 +10,7 @@ use std::hint::black_box;
 use std::io::Read;
 use std::process::ExitCode;
 
-use avro_benchmarks::{Record, Table, data, with_other_shapes};
+use avro_benchmarks::{Record, Shape, Table, data, extremes, with_other_shapes};
 use avro_runtime::container::{Codec, Reader, WriteOptions};
 use avro_runtime::{Encode, Viewable};
 
@@ -29,6 +29,11 @@ fn main() -> ExitCode {
     for codec in [Codec::Snappy, Codec::Deflate, Codec::Zstandard, Codec::Bzip2, Codec::Xz] {
         fastest::compressed(table, codec, &tweets);
     }
+    let series = Shape::new("numeric arrays", data::records(300, extremes::series));
+    for codec in [Codec::Snappy, Codec::Deflate, Codec::Zstandard] {
+        fastest::compressed(table, codec, &orders);
+        fastest::compressed(table, codec, &series);
+    }
 
     table.heading(&["serde_avro_fast", "apache-avro"]);
     for codec in [Codec::Null, Codec::Snappy, Codec::Deflate] {
@@ -41,6 +46,9 @@ fn main() -> ExitCode {
         threads::two(table, codec, &tweets);
     }
     threads::two(table, Codec::Null, &orders);
+    threads::two(table, Codec::Null, &numbers);
+    threads::two(table, Codec::Zstandard, &rows);
+    threads::two(table, Codec::Null, &series);
     threads::tokio(table, &tweets);
     table.finish()
 }
