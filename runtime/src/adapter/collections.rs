@@ -70,6 +70,10 @@ impl<'de, A: DecodeAs<'de, T>, T> DecodeAs<'de, Vec<T>> for Array<A> {
     fn decode_into<S: Source<'de>>(items: &mut Vec<T>, source: &mut S) -> Result<()> {
         let how = source.begin_items();
         let mut length = 0;
+        if !std::mem::needs_drop::<T>() {
+            // They have no memory to reuse.
+            items.clear();
+        }
         loop {
             let run = source.decoder().begin_run(size_of::<T>())?;
             if run.count == 0 {

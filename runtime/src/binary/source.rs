@@ -3,8 +3,8 @@
 use std::marker::PhantomData;
 
 use super::Decoder;
-use crate::Result;
 use crate::adapter::DecodeAs;
+use crate::{AvroSchema, Result};
 
 /// Where [`Decode`](crate::Decode) gets its values. An adapter reads from it by decoding another
 /// type, as in `i64::decode(source)`.
@@ -107,6 +107,10 @@ impl<'de, A: DecodeAs<'de, T>, T> Task<'de> for Over<'_, A, T> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn run<S: Source<'de>>(self, source: &mut S) -> Result<()> {
+        // With no memory to reuse, asking which branch was there would only be mispredicted.
+        if const { A::Schema::SHAPE.branches > 1 && !std::mem::needs_drop::<T>() } {
+            return A::decode(source).map(|value| *self.0 = value);
+        }
         A::decode_into(self.0, source)
     }
 }
