@@ -75,15 +75,14 @@ fn resets(record: &Record<'_>) -> TokenStream {
     skipped(record, &quote!(self.), &quote!(=), &quote!(;))
 }
 
-/// Goes down the fields until all are read. That is once, unless the writer had another order.
 fn rounds(reads: impl Iterator<Item = TokenStream>) -> TokenStream {
     quote! {
-        let mut __record = __source.begin_record(__private::Order::Any)?;
+        let mut __rounds = __private::Rounds::begin(__source)?;
         loop {
             #(#reads)*
-            if !__S::needs_round(&__record) { break }
+            if __rounds.is_done() { break }
         }
-        __source.end_record(__record)?;
+        __rounds.end()?;
     }
 }
 
@@ -111,7 +110,7 @@ fn in_any_order(path: &TokenStream, record: &Record<'_>) -> TokenStream {
     let slots: Vec<_> = (0..record.fields.len()).map(|index| format_ident!("__{index}")).collect();
     let reads = record.fields.iter().zip(&slots).enumerate().map(|(index, (field, slot))| {
         let (adapter, name) = (field.wire.adapter(), &field.name);
-        quote!(__private::decode_field_if_next::<#adapter, _, __S>(__source, &mut __record, &mut #slot, #index, #name)?;)
+        quote!(__rounds.fill::<#adapter, _>(&mut #slot, #index, #name);)
     });
     let members = record.fields.iter().map(|field| &field.member);
     let (rounds, skipped) = (rounds(reads), initial_values(record));
@@ -123,10 +122,11 @@ fn in_any_order(path: &TokenStream, record: &Record<'_>) -> TokenStream {
 }
 
 fn over_record(record: &Record<'_>) -> TokenStream {
-    let reads = record.fields.iter().enumerate().map(|(index, Field { member, name, wire, .. })| {
-        let adapter = wire.adapter();
-        quote!(__private::decode_field_into::<#adapter, _, __S>(__source, &mut __record, &mut self.#member, #index, #name)?;)
-    });
+    let reads =
+        record.fields.iter().enumerate().map(|(index, Field { member, name, wire, .. })| {
+            let adapter = wire.adapter();
+            quote!(__rounds.replace::<#adapter, _>(&mut self.#member, #index, #name);)
+        });
     let (rounds, resets) = (rounds(reads), resets(record));
     quote!(#rounds #resets ::core::result::Result::Ok(()))
 }

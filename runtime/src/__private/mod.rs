@@ -5,6 +5,7 @@ pub mod data;
 mod defaults;
 #[cfg(feature = "serde")]
 mod for_serde;
+mod rounds;
 
 pub use avro_idl::Type;
 pub use pollster::block_on;
@@ -16,9 +17,10 @@ pub use self::for_serde::{Never, deserialize_fixed, serialize_fixed};
 pub use crate::__needs_serde as needs_serde;
 
 pub use self::defaults::*;
+pub use self::rounds::{Rounds, filled};
 use crate::adapter::{DecodeAs, EncodeAs};
+use crate::binary::Fresh;
 pub use crate::binary::{Decoder, Order, RawSource, Task};
-use crate::binary::{Fresh, Over};
 pub use crate::rpc::call::{Call, Reply};
 pub use crate::rpc::caller::Caller;
 pub use crate::rpc::stub::{blocking, caller, request, send};
@@ -97,58 +99,6 @@ pub fn decode_field<'de, A: DecodeAs<'de, T>, T, S: Source<'de>>(
 ) -> Result<T> {
     match source.field(record, Fresh::<A, T>::NEW) {
         Ok(value) => Ok(value),
-        Err(error) => Err(error.in_field(name)),
-    }
-}
-
-/// Fills `slot` if the field at `index` comes next.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub fn decode_field_if_next<'de, A: DecodeAs<'de, T>, T, S: Source<'de>>(
-    source: &mut S,
-    record: &mut S::Record,
-    slot: &mut Option<T>,
-    index: usize,
-    name: &str,
-) -> Result<()> {
-    if S::next_field(record, index) != index {
-        return Ok(());
-    }
-    // Out of line, the slot stays in memory. Else every way out has code to drop it.
-    match std::mem::needs_drop::<T>() {
-        true => fill_out_of_line::<A, T, S>(source, record, slot, name),
-        false => decode_field::<A, T, S>(source, record, name).map(|value| *slot = Some(value)),
-    }
-}
-
-#[inline(never)]
-fn fill_out_of_line<'de, A: DecodeAs<'de, T>, T, S: Source<'de>>(
-    source: &mut S,
-    record: &mut S::Record,
-    slot: &mut Option<T>,
-    name: &str,
-) -> Result<()> {
-    // It was empty, and this spares the code to drop it.
-    decode_field::<A, T, S>(source, record, name).map(|value| std::mem::forget(slot.replace(value)))
-}
-
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub fn filled<T>(slot: Option<T>) -> T {
-    slot.expect("a route meets every field")
-}
-
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub fn decode_field_into<'de, A: DecodeAs<'de, T>, T, S: Source<'de>>(
-    source: &mut S,
-    record: &mut S::Record,
-    place: &mut T,
-    index: usize,
-    name: &str,
-) -> Result<()> {
-    if S::next_field(record, index) != index {
-        return Ok(());
-    }
-    match source.field(record, Over::<A, T>::new(place)) {
-        Ok(()) => Ok(()),
         Err(error) => Err(error.in_field(name)),
     }
 }

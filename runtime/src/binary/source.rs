@@ -22,7 +22,7 @@ pub enum Order {
 /// Yields values with the types of the reader's schema, whatever the writer's.
 pub trait RawSource<'de>: Sized {
     /// Progress through one record.
-    type Record;
+    type Record: Copy;
     /// How to read the items of one array or map.
     type Items: Copy;
 

@@ -14,6 +14,7 @@ pub(super) struct Resolving<'de> {
     marks: Vec<usize>,
 }
 
+#[derive(Clone, Copy)]
 pub(super) struct OpenRecord<'de> {
     /// None for a record that is direct.
     plan: Option<&'de RecordPlan>,
