@@ -1,5 +1,6 @@
 //! Each limit can be moved, and holds for every way of reading.
 
+use avro_runtime::container::{ReadOptions, WriteOptions};
 use avro_runtime::json::{Converter, Form};
 use avro_runtime::{AvroSchema, DecodeOwned, Limits, Resolver, Result, Schema, Value, to_vec};
 use avro_tests::unions::List;
@@ -110,4 +111,24 @@ fn a_schema_that_doubles_empty_records_is_stopped() {
     let skipping =
         Resolver::<Value>::between(&bomb, &schema("record R {}")).unwrap().limits(limits);
     assert!(skipping.decode(&[]).unwrap_err().is_over_limit());
+}
+
+#[test]
+fn a_writer_takes_what_its_type_reads_within_the_same_memory() {
+    #[derive(AvroSchema, Clone, Debug, PartialEq)]
+    struct Flags {
+        marks: Vec<()>,
+        pairs: Vec<Two>,
+    }
+    #[derive(AvroSchema, Clone, Debug, PartialEq)]
+    struct Two {
+        a: bool,
+        b: bool,
+    }
+    let record = Flags { marks: vec![()], pairs: vec![Two { a: true, b: false }; 1000] };
+    let limits = Limits::new().record_memory(10_000);
+    let file =
+        avro_tests::file_of(std::slice::from_ref(&record), &WriteOptions::new().limits(limits));
+    let mut reader = ReadOptions::new().limits(limits).reader::<Flags, _>(&file[..]).unwrap();
+    assert_eq!(reader.next().unwrap().unwrap(), record);
 }

@@ -16,6 +16,7 @@ pub struct BlockLimits {
     pub size: usize,
     pub most_bytes: usize,
     pub most_empty_items: u64,
+    pub limits: Limits,
 }
 
 impl BlockLimits {
@@ -25,6 +26,7 @@ impl BlockLimits {
             size: size.min(limits.block_bytes / 2),
             most_bytes: limits.block_bytes,
             most_empty_items: limits.empty_items,
+            limits,
         }
     }
 }
@@ -70,8 +72,8 @@ pub fn may_have_empty_items(schema: &Schema) -> bool {
     schema.layout().may_have_empty_items
 }
 
-pub fn count_empty_items(value: &[u8], schema: &Schema) -> Result<u64> {
-    Decoder::count_empty_items::<false>(value, schema.layout(), &Limits::new())
+pub fn count_empty_items(value: &[u8], schema: &Schema, limits: &Limits) -> Result<u64> {
+    Decoder::count_empty_items::<false>(value, schema.layout(), limits)
 }
 
 #[inline]

@@ -150,7 +150,9 @@ impl<'de> Decoder<'de> {
         }
         let (index, length) = long_index(self.input.rest(), count, what)?;
         self.input.take(length as usize)?;
-        if index < count { Ok(index) } else { unreachable!() }
+        // Saying so spares every caller a check of its own.
+        assert!(index < count);
+        Ok(index)
     }
 }
 

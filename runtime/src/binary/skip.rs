@@ -16,15 +16,18 @@ impl<'de> Decoder<'de> {
         Ok(&before[..before.len() - self.input.remaining()])
     }
 
-    /// Checks that `bytes` are one value, and counts its items that take no bytes as readers do.
-    pub(crate) fn count_empty_items<const CHECK_TEXT: bool>(
+    /// Counts the items of a value that take no bytes, as readers do. If it `IS_FOREIGN`, it is also
+    /// checked.
+    pub(crate) fn count_empty_items<const IS_FOREIGN: bool>(
         bytes: &'de [u8],
         layout: &Layout,
         limits: &Limits,
     ) -> Result<u64> {
-        Self::whole(bytes, limits, |decoder| {
+        // Passing over fields counts as memory, which a type that reads them may not need.
+        let limits = if IS_FOREIGN { *limits } else { limits.record_memory(usize::MAX) };
+        Self::whole(bytes, &limits, |decoder| {
             decoder
-                .skip::<CHECK_TEXT>(layout, layout.root)
+                .skip::<IS_FOREIGN>(layout, layout.root)
                 .map(|()| limits.empty_items - decoder.empty_items_left)
         })
     }

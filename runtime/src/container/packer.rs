@@ -125,11 +125,11 @@ impl Packer {
 
     /// Keeps every block within what a reader with the same limits accepts.
     #[inline(never)]
-    fn add_near_limits<const IS_UNCHECKED: bool>(&mut self, start: usize) -> Result<()> {
+    fn add_near_limits<const IS_FOREIGN: bool>(&mut self, start: usize) -> Result<()> {
         let (size, mut empty_items) = (self.block.len() - start, 0);
-        if IS_UNCHECKED || self.may_have_empty_items {
+        if IS_FOREIGN || self.may_have_empty_items {
             let record = &self.block[start..];
-            let counted = Decoder::count_empty_items::<IS_UNCHECKED>(
+            let counted = Decoder::count_empty_items::<IS_FOREIGN>(
                 record,
                 self.schema.layout(),
                 &self.limits,

@@ -11,7 +11,7 @@ use crate::{Encoder, Result};
 
 /// Big-endian two's complement, kept as it was read. Padding makes no difference to comparisons.
 ///
-/// A copy that is not cut as its stores were has to wait for them, so there is no padding.
+/// The tag and the length fill eight bytes. With a gap, copying a new value would stall the processor.
 #[derive(Clone)]
 #[repr(u32)]
 pub(super) enum Unscaled {

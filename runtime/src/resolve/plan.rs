@@ -18,7 +18,7 @@ pub(crate) struct Plan {
     pub(super) writer: Schema,
 }
 
-#[repr(u8)]
+#[repr(u8)] // A plain tag is quicker to match than a niche.
 pub(crate) enum Step {
     /// The bytes are what the reader expects.
     Direct,
@@ -56,14 +56,14 @@ pub(super) type Route = Vec<Visit>;
 pub(crate) struct Visit {
     /// The index of the reader's field.
     pub(super) field: usize,
-    /// Whether it has no moves and is direct.
+    /// Whether it has no moves and, once the plan is simplified, is direct.
     pub(super) is_plain: bool,
     /// The way from the visit before.
     pub(super) moves: Vec<Move>,
     pub(super) step: StepId,
 }
 
-#[repr(u8)]
+#[repr(u8)] // A plain tag is quicker to match than a niche.
 pub(super) enum Move {
     /// Past a field of the writer's.
     Skip {

@@ -508,3 +508,16 @@ fn plain_cells_are_read_as_padded_ones_are() {
         assert_eq!(plain, padded, "{cell} as {ty}");
     }
 }
+
+#[test]
+fn text_at_the_top_of_a_column_of_numbers_is_noted() {
+    let text = ["id,count\n", &"1,n/a\n".repeat(40), &"2,7\n".repeat(500)].concat();
+    let notes = Options::new().infer("R", text.as_bytes()).unwrap().notes;
+    assert_eq!(notes, [r#"count is text, because line 2 has "n/a""#]);
+}
+
+#[test]
+fn spaces_around_a_null_marker_do_not_count() {
+    let json = load(with("string? a; int b;").null(" NA"), "a,b\nNA,1\n NA,2\nNA ,3").unwrap();
+    assert_eq!(json, r#"{"a":null,"b":1}{"a":null,"b":2}{"a":null,"b":3}"#);
+}

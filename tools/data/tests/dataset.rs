@@ -395,3 +395,14 @@ fn records_of_fields_that_take_no_bytes_stay_within_a_readers_limit() {
     let reader = ReadOptions::new().limits(limits).open::<Value>(file.unwrap()).unwrap();
     assert_eq!(reader.collect::<Result<Vec<_>>>().unwrap().len(), 2000);
 }
+
+#[test]
+fn the_datasets_own_limits_decide_what_a_record_may_hold() {
+    let append = |limits: Limits, count: usize| {
+        let root = tempfile::tempdir().unwrap();
+        let structure = Structure::of::<Vec<()>>().file(WriteOptions::new().limits(limits));
+        structure.create(root.path()).unwrap().append().unwrap().write(&vec![(); count]).is_ok()
+    };
+    assert!(!append(Limits::new(), 10_000_001));
+    assert!(append(Limits::new().empty_items(20_000_000), 10_000_001));
+}

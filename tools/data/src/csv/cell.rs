@@ -27,7 +27,7 @@ impl Spelling {
         self.is_just_null(trim(cell).as_bytes())
     }
 
-    /// The same for text with no spaces around it.
+    /// The same without trimming, so that it is false for any text with spaces around it.
     #[inline(always)]
     pub(super) fn is_just_null(&self, text: &[u8]) -> bool {
         text.is_empty() || self.options.nulls.iter().any(|null| null.as_bytes() == text)
@@ -35,7 +35,7 @@ impl Spelling {
 }
 
 /// A type, ready to take cells.
-#[repr(u8)]
+#[repr(u8)] // A plain tag is quicker to match than a niche.
 pub(super) enum Cell {
     Null,
     Boolean,

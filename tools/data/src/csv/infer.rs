@@ -35,7 +35,7 @@ struct Tally {
     counts: [u64; KINDS],
     /// The line and content of the first that is text.
     first_text: Option<(u64, String)>,
-    /// How many cells have been seen to be text since the last of another kind.
+    /// How many cells have counted as text since the last of another kind.
     text_in_a_row: u32,
 }
 
@@ -48,20 +48,22 @@ impl Tally {
         spelling: &Spelling,
         scratch: &mut Vec<u8>,
     ) {
-        /// After so many the column is plainly text, and it matters only whether a cell is null.
-        const PLAINLY_TEXT: u32 = 32;
+        // In a column that seems to be all text, a look at one cell in 16 shows if that ends.
+        let seems_text = self.text_in_a_row >= 32 && !self.text_in_a_row.is_multiple_of(16);
         let is_filled = || {
             spelling.options.nulls.is_empty()
                 && row.first_byte(column).is_some_and(|it| it.is_ascii_graphic())
         };
-        let quick = match self.text_in_a_row >= PLAINLY_TEXT && is_filled() {
+        let quick = match seems_text && is_filled() {
             true => Some(Kind::Text),
             false => row.bare_cell(column).and_then(|cell| plain_kind(cell, spelling)),
         };
         let kind = quick.unwrap_or_else(|| self.look_closely(row, column, spelling, scratch));
         self.counts[kind as usize] += 1;
-        if !matches!(kind, Kind::Text | Kind::Empty) {
-            self.text_in_a_row = 0;
+        match kind {
+            Kind::Empty => {}
+            Kind::Text => self.text_in_a_row += 1,
+            _ => self.text_in_a_row = 0,
         }
     }
 
@@ -76,7 +78,6 @@ impl Tally {
         let cell = row.cell(column);
         let kind = kind_of(&cell, spelling, scratch);
         if kind == Kind::Text {
-            self.text_in_a_row += 1;
             self.first_text
                 .get_or_insert_with(|| (row.lines_before, trim(&cell).chars().take(61).collect()));
         }

@@ -133,7 +133,7 @@ impl Options {
 
     /// Adds a text, such as `NA`, that is null in an optional field, as an empty cell is.
     pub fn null(mut self, text: impl Into<String>) -> Self {
-        self.nulls.push(text.into());
+        self.nulls.push(text.into().trim().into());
         self
     }
 

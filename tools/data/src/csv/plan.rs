@@ -22,7 +22,7 @@ pub(super) struct Plan {
     pub(super) notes: Vec<String>,
 }
 
-#[repr(u8)]
+#[repr(u8)] // A plain tag is quicker to match than a niche.
 enum Step {
     /// With the type as a message names it.
     Column(usize, Cell, String),

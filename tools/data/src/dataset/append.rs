@@ -84,7 +84,7 @@ impl<'a, S: Serializer> Append<'a, S> {
         let start = lane.arrivals.len();
         let mut route = || {
             structure.serializer.encode(record, &mut lane.arrivals)?;
-            let empty_items = lane.count_empty_items(&lane.arrivals[start..])?;
+            let empty_items = lane.admit(&lane.arrivals[start..])?;
             let file = match &structure.partitioning {
                 Partitioning::Own(_, Some(partitioner)) => {
                     let partition = partitioner.partition(record)?;
@@ -112,7 +112,7 @@ impl<'a, S: Serializer> Append<'a, S> {
         let lane = &mut self.lanes[index];
         self.is_spoilt = true;
         while let Some(record) = reader.next_encoded()? {
-            let (empty_items, start) = (lane.count_empty_items(record)?, lane.arrivals.len());
+            let (empty_items, start) = (lane.admit(record)?, lane.arrivals.len());
             lane.arrivals.extend_from_slice(record);
             let file = lane.file_by_levels(start, &mut self.folders)?;
             lane.add(file, start, empty_items, &self.stage.folder)?;

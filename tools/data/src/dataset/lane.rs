@@ -10,7 +10,7 @@ use avro_runtime::__private::data::{
     BlockLimits, count_empty_items, may_have_empty_items, write_block,
 };
 use avro_runtime::container::{WriteOptions, Writer};
-use avro_runtime::{Error, Result, Schema, Value};
+use avro_runtime::{Error, Limits, Result, Schema, Value};
 use foldhash::HashMap;
 
 use super::Partition;
@@ -30,6 +30,7 @@ pub(super) struct Lane {
     /// The most that a record can add to a block that is nearly full.
     largest_record: usize,
     most_empty_items: u64,
+    limits: Limits,
     levels: Vec<Level>,
     /// It compresses and frames the blocks of every file, which all have its header.
     packer: Writer<Value, Vec<u8>>,
@@ -62,7 +63,8 @@ impl Lane {
         packer.flush()?;
         let header = std::mem::take(packer.get_mut());
         let may_have_empty_items = may_have_empty_items(schema);
-        let BlockLimits { mut size, most_bytes, most_empty_items } = BlockLimits::of(&packer);
+        let BlockLimits { mut size, most_bytes, most_empty_items, limits } =
+            BlockLimits::of(&packer);
         if may_have_empty_items {
             size = size.min(usize::try_from(most_empty_items / 2).unwrap_or(usize::MAX));
         }
@@ -72,6 +74,7 @@ impl Lane {
             block_size: size,
             largest_record: most_bytes - size,
             most_empty_items: most_empty_items.saturating_sub(size as u64),
+            limits,
             levels,
             packer,
             header,
@@ -137,11 +140,14 @@ impl Lane {
         Ok(self.files.len() - 1)
     }
 
-    /// Refuses a record that is too large. Most schemas have no items of no bytes, and need no look.
+    /// Refuses a record that is too large for a block, or else counts its items of no bytes.
     #[inline]
-    pub(super) fn count_empty_items(&self, record: &[u8]) -> Result<u64> {
-        let count =
-            if self.may_have_empty_items { count_empty_items(record, &self.schema)? } else { 0 };
+    pub(super) fn admit(&self, record: &[u8]) -> Result<u64> {
+        let count = if self.may_have_empty_items {
+            count_empty_items(record, &self.schema, &self.limits)?
+        } else {
+            0
+        };
         match record.len() <= self.largest_record && count <= self.most_empty_items {
             true => Ok(count),
             false => Err(Error::invalid("the record is too large for a block")),
