@@ -1,10 +1,15 @@
 //! Writes `impl Decode`.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 use syn::spanned::Spanned;
 
 use crate::model::{Body, Branch, Content, Field, Item, Record, Symbol};
+
+/// The time to optimise a function grows faster than its size, so wide records are read in parts.
+const FIELDS_IN_A_FUNCTION: usize = 32;
+/// A plain list of reads is quicker to optimise, and can be this long.
+const MOST_FIELDS_IN_ORDER: usize = 128;
 
 pub(crate) fn expand(item: &Item<'_>) -> TokenStream {
     let methods = match &item.body {
@@ -76,6 +81,11 @@ fn resets(record: &Record<'_>) -> TokenStream {
 }
 
 fn rounds(reads: impl Iterator<Item = TokenStream>) -> TokenStream {
+    let mut reads: Vec<_> = reads.collect();
+    if reads.len() > FIELDS_IN_A_FUNCTION {
+        let apart = |part: &[TokenStream]| quote!(__rounds.apart(|__rounds| { #(#part)* }););
+        reads = reads.chunks(FIELDS_IN_A_FUNCTION).map(apart).collect();
+    }
     quote! {
         let mut __rounds = __private::Rounds::begin(__source)?;
         loop {
@@ -88,26 +98,35 @@ fn rounds(reads: impl Iterator<Item = TokenStream>) -> TokenStream {
 
 /// Slots would slow the direct source, so it has a way of its own.
 fn new_record(path: &TokenStream, record: &Record<'_>) -> TokenStream {
+    if record.fields.len() > MOST_FIELDS_IN_ORDER {
+        return in_any_order(path, record);
+    }
     let (direct, resolving) = (in_order(path, record), in_any_order(path, record));
     quote!(if __S::IS_DIRECT { #direct } else { #resolving })
 }
 
+fn slots(record: &Record<'_>) -> Vec<Ident> {
+    (0..record.fields.len()).map(|index| format_ident!("__{index}")).collect()
+}
+
+/// Within one expression, each `?` would keep its temporaries, and take cubic time to optimise.
 fn in_order(path: &TokenStream, record: &Record<'_>) -> TokenStream {
-    let fields = record.fields.iter().map(|Field { member, name, wire, .. }| {
+    let values = record.fields.iter().map(|Field { name, wire, .. }| {
         let adapter = wire.adapter();
-        quote!(#member: __private::decode_field::<#adapter, _, __S>(__source, &mut __record, #name)?,)
+        quote!(__private::decode_field::<#adapter, _, __S>(__source, &mut __record, #name)?)
     });
-    let skipped = initial_values(record);
+    let members = record.fields.iter().map(|field| &field.member);
+    let (slots, skipped) = (slots(record), initial_values(record));
     quote! {
         let mut __record = __source.begin_record(__private::Order::Schema)?;
-        let __value = #path { #(#fields)* #skipped };
+        #(let #slots = #values;)*
         __source.end_record(__record)?;
-        ::core::result::Result::Ok(__value)
+        ::core::result::Result::Ok(#path { #(#members: #slots,)* #skipped })
     }
 }
 
 fn in_any_order(path: &TokenStream, record: &Record<'_>) -> TokenStream {
-    let slots: Vec<_> = (0..record.fields.len()).map(|index| format_ident!("__{index}")).collect();
+    let slots = slots(record);
     let reads = record.fields.iter().zip(&slots).enumerate().map(|(index, (field, slot))| {
         let (adapter, name) = (field.wire.adapter(), &field.name);
         quote!(__rounds.fill::<#adapter, _>(&mut #slot, #index, #name);)

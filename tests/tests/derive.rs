@@ -102,3 +102,32 @@ fn two_types_cannot_share_a_name() {
     }
     Other::schema();
 }
+
+/// Past 128 fields the derive writes other code, which is quicker to compile.
+#[test]
+fn a_very_wide_record_is_read_whole_and_names_a_bad_field() {
+    macro_rules! wide {
+        ($($name:ident)*) => {
+            #[derive(AvroSchema, Debug, Default, PartialEq)]
+            struct Wide {
+                $($name: String,)*
+            }
+            let record = Wide { $($name: stringify!($name).into()),* };
+            let mut bytes = concat!($("\x04", stringify!($name)),*).as_bytes().to_vec();
+            assert_eq!(from_slice::<Wide>(&bytes).unwrap(), record);
+            let mut place = Wide::default();
+            avro_runtime::decode_into(&bytes, &mut place).unwrap();
+            assert_eq!(place, record);
+            bytes[3 * 46 + 1] = 0xff;
+            assert_eq!(from_slice::<Wide>(&bytes).unwrap_err().field_path(), "ga");
+        };
+    }
+    wide! {
+        ba bb bc bd be bf bg bh bi bj bk bl bm bn bo bp bq br bs bt bu bv bw
+        ca cb cc cd ce cf cg ch ci cj ck cl cm cn co cp cq cr cs ct cu cv cw
+        ga gb gc gd ge gf gg gh gi gj gk gl gm gn go gp gq gr gs gt gu gv gw
+        ha hb hc hd he hf hg hh hi hj hk hl hm hn ho hp hq hr hs ht hu hv hw
+        ja jb jc jd je jf jg jh ji jj jk jl jm jn jo jp jq jr js jt ju jv jw
+        ka kb kc kd ke kf kg kh ki kj kk kl km kn ko kp kq kr ks kt ku kv kw
+    }
+}

@@ -47,6 +47,12 @@ impl<'a, 'de, S: Source<'de>> Rounds<'a, 'de, S> {
         }
     }
 
+    /// Offers some fields in a function of their own.
+    #[inline(never)]
+    pub fn apart(&mut self, offer: impl FnOnce(&mut Self)) {
+        offer(self);
+    }
+
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn is_done(&self) -> bool {
         self.outcome.is_err() || !S::needs_round(&self.record)
@@ -65,8 +71,11 @@ impl<'a, 'de, S: Source<'de>> Rounds<'a, 'de, S> {
 }
 
 /// What is in a slot once [`Rounds::end`] has succeeded.
+///
+/// This ABI cannot unwind. A way out at each field would take minutes to optimise in a wide record.
+#[expect(improper_ctypes_definitions, reason = "only Rust calls it")]
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub fn filled<T>(slot: Option<T>) -> T {
+pub extern "C" fn filled<T>(slot: Option<T>) -> T {
     slot.expect("a route meets every field")
 }
 
