@@ -197,7 +197,7 @@ fn doc_comment(attributes: &[Attribute]) -> Option<String> {
     });
     let tidy = |line: &str, is_block: bool| {
         let line = line.trim_start().strip_prefix('*').filter(|_| is_block).unwrap_or(line);
-        line.strip_prefix(' ').unwrap_or(line).to_owned()
+        line.trim_prefix(' ').to_owned()
     };
     let each = |text: String| {
         text.split('\n').map(|line| tidy(line, text.contains('\n'))).collect::<Vec<_>>()

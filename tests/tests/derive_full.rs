@@ -80,7 +80,7 @@ fn data_enums_are_unions_and_newtypes_are_their_content() {
 
 #[test]
 fn the_standard_collections_and_pointers_have_schemas() {
-    check(vec![[b'a', b'b']], r#"["ab"]"#);
+    check(vec![*b"ab"], r#"["ab"]"#);
     check(Pair(Some(7_u8), BTreeSet::from([2_u8, 1])), r#"{"field_0":{"int":7},"field_1":[1,2]}"#);
     check(HashSet::from([Arc::<str>::from("a")]), r#"["a"]"#);
     check(BTreeMap::from([(Box::<str>::from("k"), VecDeque::from([1_usize]))]), r#"{"k":[1]}"#);
@@ -103,7 +103,7 @@ fn an_integer_out_of_range_is_an_error() {
 
 #[test]
 fn a_cow_borrows_unless_it_is_static() {
-    #[derive(AvroSchema)]
+    #[derive(AvroSchema, Debug)]
     struct Note<'a> {
         #[avro(default = r#""x""#)]
         text: Cow<'a, str>,
@@ -111,10 +111,10 @@ fn a_cow_borrows_unless_it_is_static() {
         kept: Cow<'static, str>,
     }
     let note: Note<'_> = from_slice(b"\x02a\x02\x02b\x02c").unwrap();
-    assert!(matches!(
+    std::assert_matches!(
         note,
         Note { text: Cow::Borrowed("a"), raw: Some(Cow::Borrowed(b"b")), kept: Cow::Owned(_) }
-    ));
+    );
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Generated clients and servers, through real encoding.
 
+use std::assert_matches;
 use std::sync::mpsc::{Sender, channel};
 
 use avro_runtime::rpc::Error;
@@ -78,8 +79,8 @@ fn errors_keep_their_types() {
         failure(3).declared(),
         Some(&DeskTypeError::Error(library::Error { message: None }))
     );
-    assert!(matches!(failure(4), Error::System(text) if !text.contains("password")));
-    assert!(matches!(failure(5), Error::System(text) if text == "too many"));
+    assert_matches!(failure(4), Error::System(text) if !text.contains("password"));
+    assert_matches!(failure(5), Error::System(text) if text == "too many");
 }
 
 #[test]

@@ -39,7 +39,7 @@ pub(super) fn of_variants(owner: &Ident, variants: &[&Ident]) -> [Lint; 2] {
         let word = |name: &String| {
             end(&name.to_snake_case()).map(|word| word.trim_matches(char::is_numeric).to_owned())
         };
-        names.windows(2).all(|pair| word(&pair[0]) == word(&pair[1]))
+        names.array_windows().all(|[a, b]| word(a) == word(b))
     };
     let repeats = || {
         repeats_owner

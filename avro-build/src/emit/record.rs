@@ -19,6 +19,21 @@ pub(super) fn from_parameter(Field { ident, parameter, .. }: &Field<'_>) -> Toke
 }
 
 impl Emitter<'_> {
+    /// The first field of type `!`. Rust warns of any code that follows a use of its value.
+    pub(super) fn never_field<'f>(
+        self,
+        fields: impl IntoIterator<Item = &'f Field<'f>>,
+    ) -> Option<&'f Field<'f>> {
+        fields.into_iter().find(|field| matches!(field.ty, Ty::Never) && !self.plan.options.serde)
+    }
+
+    /// The body of a function that cannot be called, because one of its parameters has type `!`.
+    pub(super) fn uncallable_body(self, parameters: &[&Field<'_>]) -> Option<TokenStream> {
+        let never = &self.never_field(parameters.iter().copied())?.parameter;
+        let others = parameters.iter().map(|field| &field.parameter).filter(|it| *it != never);
+        Some(quote!(#(let _ = &#others;)* #never))
+    }
+
     pub(super) fn record(
         self,
         item: &Item<'_>,
@@ -91,6 +106,7 @@ impl Emitter<'_> {
             };
         }
         let required: Vec<_> = fields.iter().filter(|field| field.default.is_none()).collect();
+        let body = self.uncallable_body(&required).unwrap_or(body);
         lints.extend(lints::of_parameters(&required, 0));
         lints.push(("self_named_constructors", ident.to_string().eq_ignore_ascii_case("new")));
         let (allow, parameters) =

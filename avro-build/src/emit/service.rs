@@ -95,11 +95,18 @@ impl Emitter<'_> {
             let values = method.parameters.iter().map(record::from_parameter);
             let (heading, signature, result) =
                 (self.method_heading(method), self.signature(method), self.result(method));
-            quote! {
-                #heading
-                pub async #signature -> #result {
-                    #call(&self.caller, #name, #request { #(#values),* }).await
-                }
+            match self.uncallable_body(&Vec::from_iter(&method.parameters)) {
+                // An `async fn` would use the `!` by moving it into its future.
+                Some(body) => quote! {
+                    #heading
+                    pub #signature -> ::core::future::Ready<#result> { let _ = &self.caller; #body }
+                },
+                None => quote! {
+                    #heading
+                    pub async #signature -> #result {
+                        #call(&self.caller, #name, #request { #(#values),* }).await
+                    }
+                },
             }
         });
         let allow = lints::allow(&[lints::len_without_is_empty(service)]);
@@ -140,12 +147,11 @@ impl Emitter<'_> {
         let methods = service.methods.iter().map(|method| {
             let (function, values) = (&method.ident, method.parameters.iter().map(|field| &field.parameter));
             let (heading, signature, result) = (self.method_heading(method), self.signature(method), self.result(method));
-            quote! {
-                #heading
-                pub #signature -> #result {
-                    ::avro_runtime::__private::block_on(#client::#function(&self.client, #(#values),*))
-                }
-            }
+            let body = match self.uncallable_body(&Vec::from_iter(&method.parameters)) {
+                Some(body) => quote!(let _ = (&self.client, #client::#function); #body),
+                None => quote!(::avro_runtime::__private::block_on(#client::#function(&self.client, #(#values),*))),
+            };
+            quote!(#heading pub #signature -> #result { #body })
         });
         let allow = lints::allow(&[lints::len_without_is_empty(service), unit_argument(service)]);
         quote! {
@@ -176,11 +182,23 @@ impl Emitter<'_> {
             let (name, function, request) = (&method.message.name, &method.ident, &method.request);
             let values = method.parameters.iter().map(|field| &field.ident);
             let binding = if method.parameters.is_empty() { quote!(_) } else { quote!(request) };
-            let handler = quote!(|#binding: #request| self::#ident::#function(&self.service, #(request.#values),*));
+            let mut handler = quote!(|#binding: #request| self::#ident::#function(&self.service, #(request.#values),*));
+            let mut adapter = response_adapter(method);
+            // No such request decodes, so the handler only has to have a type.
+            if let Some(never) = self.never_field(&method.parameters).map(|field| &field.ident) {
+                let output = match method.message.one_way {
+                    true => quote!(()),
+                    false => quote!(::core::result::Result<(), ::avro_runtime::rpc::Error>),
+                };
+                adapter = quote!(::avro_runtime::adapter::Plain);
+                handler = quote!(|request: #request| -> ::core::future::Ready<#output> {
+                    let _ = <S as self::#ident>::#function;
+                    request.#never
+                });
+            }
             if method.message.one_way {
                 return quote!(#name => call.accept(#handler).await);
             }
-            let adapter = response_adapter(method);
             quote!(#name => call.answer::<#adapter, _, _, _, _>(#handler).await)
         });
         quote! {

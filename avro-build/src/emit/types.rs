@@ -71,7 +71,7 @@ impl Emitter<'_> {
             Ty::Converted(_, rust) => tokens(rust),
             Ty::Never if options.serde => quote!(::avro_runtime::__private::Never),
             Ty::Logical(logical) => logical_type(*logical),
-            Ty::Never => quote!(::core::convert::Infallible),
+            Ty::Never => quote!(!),
             Ty::Vec(item) => wrap(quote!(::std::vec::Vec<), item),
             Ty::Map(value) => {
                 let (map, key) = (self.map_type(), self.ty(&Ty::String));

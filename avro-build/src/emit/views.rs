@@ -60,10 +60,11 @@ impl Emitter<'_> {
                     let owned = self.owned(&field.ty, quote!(value.#ident));
                     quote!(#ident: #owned)
                 });
-                (
-                    quote!(#allow pub struct #view<'a> { #(#declarations,)* }),
-                    quote!(Self { #(#values),* }),
-                )
+                let conversion = match self.never_field(fields).map(|field| &field.ident) {
+                    Some(never) => quote!(value.#never),
+                    None => quote!(Self { #(#values),* }),
+                };
+                (quote!(#allow pub struct #view<'a> { #(#declarations,)* }), conversion)
             }
             _ => Default::default(),
         }
@@ -89,6 +90,11 @@ impl Emitter<'_> {
             Ty::Vec(item) => {
                 let each = each(item);
                 quote!(#value.into_iter().map(#each).collect())
+            }
+            // A pair that is built from a `!` would be unreachable code.
+            Ty::Map(item) if matches!(**item, Ty::Never) && !self.plan.options.serde => {
+                let key = Self { is_view: false, ..self }.ty(&Ty::String);
+                quote!(#value.into_iter().map(|entry| -> (#key, !) { entry.1 }).collect())
             }
             Ty::Map(item) => {
                 let owned = self.owned(item, quote!(value));

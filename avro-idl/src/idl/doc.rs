@@ -15,7 +15,7 @@ fn is_space(c: char) -> bool {
 fn without_stars(body: &str, stars: &str) -> Option<String> {
     let lines = body.split('\n').map(|line| {
         let rest = line.trim_start_matches(is_space).strip_prefix(stars)?;
-        Some(rest.strip_prefix(is_space).unwrap_or(rest))
+        Some(rest.trim_prefix(is_space))
     });
     Some(lines.collect::<Option<Vec<_>>>()?.join("\n"))
 }

@@ -3,7 +3,7 @@
 use crate::JsonValue;
 
 pub(super) fn java_number(word: &str) -> Option<JsonValue> {
-    let unsigned = word.strip_prefix(['+', '-']).unwrap_or(word);
+    let unsigned = word.trim_prefix(['+', '-']);
     let sign = if word.starts_with('-') { "-" } else { "" };
     if let Some(magnitude) = integer(unsigned) {
         let sign = if magnitude == 0 { "" } else { sign };
@@ -19,7 +19,7 @@ pub(super) fn java_number(word: &str) -> Option<JsonValue> {
 }
 
 fn integer(word: &str) -> Option<u64> {
-    let word = word.strip_suffix(['l', 'L']).unwrap_or(word);
+    let word = word.trim_suffix(['l', 'L']);
     let (digits, radix) = match word.as_bytes() {
         [b'0', b'x' | b'X', ..] => (&word[2..], 16),
         [b'0', ..] => (word, 8),
@@ -29,7 +29,7 @@ fn integer(word: &str) -> Option<u64> {
 }
 
 fn float(word: &str) -> Option<f64> {
-    let bare = word.strip_suffix(['f', 'F', 'd', 'D']).unwrap_or(word);
+    let bare = word.trim_suffix(['f', 'F', 'd', 'D']);
     match word.as_bytes() {
         b"NaN" => Some(f64::NAN),
         b"Infinity" => Some(f64::INFINITY),

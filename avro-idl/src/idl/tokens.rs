@@ -24,7 +24,7 @@ impl Word<'_> {
 /// The length of the identifier at the start of `text`: parts joined by dots or dashes.
 fn word_length(text: &str) -> usize {
     let part = |text: &str| {
-        let bare = text.strip_prefix('`').unwrap_or(text);
+        let bare = text.trim_prefix('`');
         let rest =
             bare.strip_prefix(|c| c == '_' || is_xid_start(c))?.trim_start_matches(is_xid_continue);
         let rest = if text.starts_with('`') { rest.strip_prefix('`')? } else { rest };

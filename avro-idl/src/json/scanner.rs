@@ -25,13 +25,13 @@ impl Dialect {
 
 fn json_number(word: &str) -> Option<JsonValue> {
     let digits = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
-    let unsigned = word.strip_prefix('-').unwrap_or(word);
+    let unsigned = word.trim_prefix('-');
     let (mantissa, exponent) = unsigned.split_once(['e', 'E']).unwrap_or((unsigned, "0"));
     let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, "0"));
     let valid = digits(whole)
         && (whole == "0" || !whole.starts_with('0'))
         && digits(fraction)
-        && digits(exponent.strip_prefix(['+', '-']).unwrap_or(exponent));
+        && digits(exponent.trim_prefix(['+', '-']));
     valid.then(|| JsonValue::Number(word.to_owned()))
 }
 

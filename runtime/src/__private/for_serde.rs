@@ -20,11 +20,11 @@ pub fn deserialize_fixed<'de, T: TryFrom<Vec<u8>>, D: Deserializer<'de>>(
     T::try_from(bytes).map_err(|_| D::Error::invalid_length(length, &"the size of the fixed"))
 }
 
-/// The union with no branches, as a type that can have serde's traits, which `Infallible` lacks.
+/// The union with no branches, as a type that can have serde's traits, which `!` lacks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Never {}
 
-crate::impls::schema_of! { <> Never where [] => std::convert::Infallible; }
+crate::impls::schema_of! { <> Never where [] => !; }
 
 impl crate::Encode for Never {
     fn encode(&self, _: &mut crate::Encoder<'_>) -> crate::Result<()> {
@@ -34,6 +34,6 @@ impl crate::Encode for Never {
 
 impl<'de> crate::Decode<'de> for Never {
     fn decode<S: crate::Source<'de>>(source: &mut S) -> crate::Result<Self> {
-        std::convert::Infallible::decode(source).map(|never| match never {})
+        <!>::decode(source).map(|never| never)
     }
 }

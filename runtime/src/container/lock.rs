@@ -30,13 +30,12 @@ impl Lock {
     }
 }
 
-#[cfg(unix)]
 fn is_same_file(a: &fs::Metadata, b: &fs::Metadata) -> bool {
-    use std::os::unix::fs::MetadataExt;
-    (a.dev(), a.ino()) == (b.dev(), b.ino())
-}
-
-#[cfg(not(unix))]
-fn is_same_file(a: &fs::Metadata, b: &fs::Metadata) -> bool {
-    (a.len(), a.modified().ok()) == (b.len(), b.modified().ok())
+    cfg_select! {
+        unix => {
+            use std::os::unix::fs::MetadataExt;
+            (a.dev(), a.ino()) == (b.dev(), b.ino())
+        }
+        _ => (a.len(), a.modified().ok()) == (b.len(), b.modified().ok()),
+    }
 }

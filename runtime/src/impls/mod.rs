@@ -7,7 +7,6 @@ mod sequences;
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap};
-use std::convert::Infallible;
 use std::hash::{BuildHasher, Hash};
 use std::rc::Rc;
 use std::sync::Arc;
@@ -146,7 +145,7 @@ coded_by! {
 }
 
 /// The union with no branches.
-impl AvroSchema for Infallible {
+impl AvroSchema for ! {
     const SHAPE: Shape = Shape::union(&[]);
 
     fn describe(builder: &mut SchemaBuilder) -> Type {
@@ -154,13 +153,13 @@ impl AvroSchema for Infallible {
     }
 }
 
-impl Encode for Infallible {
+impl Encode for ! {
     fn encode(&self, _: &mut Encoder<'_>) -> Result<()> {
         match *self {}
     }
 }
 
-impl<'de> Decode<'de> for Infallible {
+impl<'de> Decode<'de> for ! {
     fn decode<S: Source<'de>>(source: &mut S) -> Result<Self> {
         source.branch(0)?;
         Err(crate::__private::no_such_index())

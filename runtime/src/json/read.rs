@@ -355,7 +355,7 @@ fn is_non_finite(text: &str) -> bool {
 
 /// Parsing does the rest of the checking.
 fn is_number(text: &str) -> bool {
-    text.strip_prefix('-').unwrap_or(text).starts_with(|c: char| c.is_ascii_digit())
+    text.trim_prefix('-').starts_with(|c: char| c.is_ascii_digit())
 }
 
 /// A whole number, which may also be spelled `12.0` or `1e3`.

@@ -1,5 +1,7 @@
 //! JSON's strings and numbers, spelled as Java spells them.
 
+use std::fmt::NumBuffer;
+
 use super::tokens::plain_length;
 
 pub(crate) fn quoted(text: &str) -> String {
@@ -93,8 +95,8 @@ fn escape(byte: u8, out: &mut Vec<u8>) {
 }
 
 #[inline]
-pub(super) fn integer(value: impl itoa::Integer, out: &mut Vec<u8>) {
-    out.extend_from_slice(itoa::Buffer::new().format(value).as_bytes());
+pub(super) fn integer(value: impl Into<i64>, out: &mut Vec<u8>) {
+    out.extend_from_slice(value.into().format_into(&mut NumBuffer::new()).as_bytes());
 }
 
 /// The fewest digits that read back as the same number of its type.
@@ -129,7 +131,7 @@ fn scientific(value: f64, out: &mut Vec<u8>) {
         digit == b'0'
     });
     out.extend((value < 0.0).then_some(b'-'));
-    out.extend(digits.next().into_iter().chain([b'.']).chain(digits).chain([b'0']));
+    out.extend(digits.next().into_iter().chain(*b".").chain(digits).chain(*b"0"));
     while let [.., b'0'..=b'9', b'0'] = out[..] {
         out.pop();
     }

@@ -143,7 +143,7 @@ impl<'a> Tokens<'a> {
     #[inline]
     pub(super) fn plain_float<F: FastFloat + Into<f64>>(&mut self) -> Option<F> {
         let rest = self.rest();
-        rest.strip_prefix(b"-").unwrap_or(rest).first().filter(|first| first.is_ascii_digit())?;
+        rest.trim_prefix(b"-").first().filter(|first| first.is_ascii_digit())?;
         let (number, length) = fast_float2::parse_partial::<F, _>(rest).ok()?;
         (ends_word(*rest.get(length)?) && number.into().is_finite()).then_some(())?;
         self.position += length;

@@ -20,7 +20,7 @@ pub(super) struct Written {
 
 impl Written {
     pub(super) fn parse(text: &str) -> Result<Self> {
-        let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
+        let unsigned = text.trim_prefix(['+', '-']);
         let (mantissa, exponent) = unsigned.split_once(['e', 'E']).unwrap_or((unsigned, "0"));
         let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
         let digits = [whole, fraction].concat();
@@ -73,7 +73,7 @@ impl Written {
 
     /// The usual case of [`fit`](Self::fit), which needs no allocation.
     fn fit_short(text: &str, precision: u32, scale: u32) -> Option<i64> {
-        let unsigned = text.strip_prefix('-').unwrap_or(text);
+        let unsigned = text.trim_prefix('-');
         let (whole, fraction) = unsigned.split_once('.').unwrap_or((unsigned, ""));
         let digits = whole.bytes().chain(fraction.bytes()).try_fold(0_i64, |number, byte| {
             number.checked_mul(10)?.checked_add(char::from(byte).to_digit(10)?.into())

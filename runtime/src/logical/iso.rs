@@ -57,7 +57,7 @@ pub(super) fn fraction(text: &mut &str, per_second: i64) -> Option<i64> {
     let (wanted, before) = (per_second.ilog10() as usize, text.len());
     let ticks = digits(text, 1, wanted)? * 10_i64.pow((wanted - (before - text.len())) as u32);
     *text = text.trim_start_matches('0');
-    Some(ticks).filter(|_| !text.starts_with(|c: char| c.is_ascii_digit()))
+    (!text.starts_with(|c: char| c.is_ascii_digit())).then_some(ticks)
 }
 
 /// Takes `13:05`, `13:05:09` or `13:05:09.250` off the front, and gives its ticks since midnight.

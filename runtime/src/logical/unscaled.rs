@@ -94,8 +94,8 @@ impl Unscaled {
         let (mut buffer, big);
         let text = match self.to_i128() {
             Some(small) => {
-                buffer = itoa::Buffer::new();
-                buffer.format(small)
+                buffer = fmt::NumBuffer::new();
+                small.format_into(&mut buffer)
             }
             None => {
                 big = self.to_big().to_string();

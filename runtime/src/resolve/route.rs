@@ -37,7 +37,7 @@ impl Written<'_> {
         }
         sorted.sort_by_key(|&(place, _)| place);
         let sorted: Vec<_> = sorted.into_iter().map(|(_, one)| one).collect();
-        let turns = sorted.windows(2).filter(|pair| pair[0].field > pair[1].field).count();
+        let turns = sorted.array_windows().filter(|[a, b]| a.field > b.field).count();
         [wanted, if turns < MOST_ROUNDS { &sorted } else { wanted }].map(|order| self.route(order))
     }
 

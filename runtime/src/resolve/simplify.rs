@@ -54,10 +54,10 @@ fn certain_failure(steps: &[Step], users: &[Vec<StepId>], root: StepId) -> Optio
     }
     let chain: Vec<_> = std::iter::successors(Some(root), |&id| causes[id]).collect();
     let Step::Fail(message) = &steps[*chain.last()?] else { return None };
-    Some(chain.windows(2).rev().fold(Error::mismatch(message), |error, link| {
-        match &steps[link[0]] {
+    Some(chain.array_windows().rev().fold(Error::mismatch(message), |error, &[outer, inner]| {
+        match &steps[outer] {
             Step::Record(record) => {
-                let visit = record.visits().iter().find(|visit| visit.step == link[1]);
+                let visit = record.visits().iter().find(|visit| visit.step == inner);
                 let name = visit.map_or("", |visit| &record.outline.members()[visit.field]);
                 error.of_record(&record.outline.name).in_field(name)
             }

@@ -1,6 +1,5 @@
 //! Why a call failed.
 
-use std::convert::Infallible;
 use std::{fmt, io};
 
 /// Why a call failed. `E` is what the message declares that it throws.
@@ -15,7 +14,7 @@ use std::{fmt, io};
 /// ```
 #[derive(Debug)]
 #[non_exhaustive]
-pub enum Error<E = Infallible> {
+pub enum Error<E = !> {
     /// An error that the message declares.
     Declared(E),
     /// The string error that any message can give.

@@ -1,6 +1,5 @@
 //! What generated clients call.
 
-use std::convert::Infallible;
 use std::marker::PhantomData;
 
 use super::call::SYSTEM_ERROR;
@@ -56,5 +55,5 @@ where
 
 /// Calls a one-way message.
 pub async fn send(caller: &Caller, message: &str, parameters: impl Encode) -> Result<(), Error> {
-    request::<Plain, _, (), Infallible>(caller, message, parameters).await
+    request::<Plain, _, (), !>(caller, message, parameters).await
 }

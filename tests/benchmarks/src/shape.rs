@@ -53,7 +53,7 @@ impl<T: Record> Shape<T> {
 
     /// Each record's encoding, as a slice of just that length.
     pub fn datums(&self) -> impl Iterator<Item = &[u8]> {
-        self.ends.windows(2).map(|ends| &self.bytes[ends[0]..ends[1]])
+        self.ends.array_windows().map(|&[start, end]| &self.bytes[start..end])
     }
 
     pub fn mean_size(&self) -> usize {

@@ -1,5 +1,6 @@
 //! Calls in both directions with each peer, under our protocol and under an evolved one.
 
+use std::assert_matches;
 use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
 
@@ -53,11 +54,11 @@ fn is_called(peer: RpcPeer) {
         }
         match (peer, client.echo(parcel(5, "declared", 0)).unwrap_err()) {
             // Python's server sends every error as text.
-            (RpcPeer::PythonHttp, error) => assert!(matches!(error, Error::System(_)), "{error}"),
+            (RpcPeer::PythonHttp, error) => assert_matches!(error, Error::System(_)),
             (_, error) => assert_eq!(error.declared(), Some(&Refused::new("no".into(), 7))),
         }
         let undeclared = client.echo(parcel(5, "undeclared", 0)).unwrap_err();
-        assert!(matches!(undeclared, Error::System(_)), "{undeclared}");
+        assert_matches!(undeclared, Error::System(_));
         client.note("second".into()).unwrap();
         assert_eq!(client.notes().unwrap(), ["first", "second"]);
 

@@ -1,5 +1,6 @@
 //! Limits, timeouts, panics, restarts and shutdowns.
 
+use std::assert_matches;
 use std::io::{Read, Seek};
 use std::sync::Arc;
 
@@ -53,7 +54,7 @@ async fn a_call_that_times_out_is_not_sent_again_and_runs_to_its_end() {
             (OfficeClient::new(channel.with_timeout(SHORT)), OfficeClient::new(channel));
         client.notes().await.unwrap();
         let error = hasty.echo(parcel(1, "hold", 0)).await.unwrap_err();
-        assert!(matches!(error, Error::Transport(_)) && error.is_timeout(), "{error}");
+        assert_matches!(error, Error::Transport(_) if error.is_timeout());
         soon(running.clerk.await_arrivals(1)).await;
         running.clerk.releases.add_permits(1);
         assert_eq!(client.echo(parcel(2, "", 0)).await.unwrap().id, 2);
@@ -131,7 +132,7 @@ async fn a_shutdown_finishes_calls_in_flight() {
         let shutdown = tokio::spawn(async move { server.shutdown().await });
         sleep(SHORT).await;
         let late = client.echo(parcel(9, "", 0)).await.unwrap_err();
-        assert!(matches!(late, Error::Unsent(_)), "{late}");
+        assert_matches!(late, Error::Unsent(_));
         assert!(!shutdown.is_finished());
         running.clerk.releases.add_permits(2);
         for (call, id) in calls.into_iter().zip(0..) {

@@ -26,7 +26,7 @@ pub(crate) fn standardize(cli: &Command, words: impl Iterator<Item = OsString>) 
                 word.extend(["=".into(), count]);
             }
         } else if let Some(path) = text.strip_prefix("file:").filter(|path| path.starts_with('/')) {
-            word = path.strip_prefix("//").unwrap_or(path).into();
+            word = path.trim_prefix("//").into();
         }
         standard.push(word);
     }

@@ -132,7 +132,7 @@ fn damaged(encoding: &'static Encoding) -> String {
 pub(super) fn sep_line(text: &[u8]) -> Option<(u8, usize)> {
     let (length, _) = pass_lines(text, (0, 1), 2);
     let line = text[..length].split(|byte| b"\r\n".contains(byte)).next()?;
-    let line = line.strip_prefix(b"\"").unwrap_or(line);
+    let line = line.trim_prefix(b"\"");
     let (_, rest) = line.split_at_checked(4).filter(|it| it.0.eq_ignore_ascii_case(b"sep="))?;
     let (&delimiter, rest) = rest.split_first()?;
     let is_bare = rest.iter().all(|&byte| byte == delimiter || b"\" ".contains(&byte));

@@ -51,7 +51,7 @@ pub(super) fn plain(text: &str, marks: Marks) -> Result<Cow<'_, str>, Fault> {
 
 /// Also gives the decimal mark that the number shows its writer to use.
 fn read(text: &str, marks: Marks) -> Result<(String, Option<DecimalMark>), Fault> {
-    let unsigned = text.strip_prefix(['+', '-', '−']).unwrap_or(text);
+    let unsigned = text.trim_prefix(['+', '-', '−']);
     let (mantissa, exponent) =
         unsigned.split_at(unsigned.find(['e', 'E']).unwrap_or(unsigned.len()));
     let (whole, mark, fraction) = match mantissa.rfind(['.', ',']).map(|at| mantissa.split_at(at)) {

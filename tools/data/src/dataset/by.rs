@@ -56,7 +56,7 @@ impl By {
 }
 
 impl FromStr for By {
-    type Err = std::convert::Infallible;
+    type Err = !;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         Ok(match text.trim().strip_suffix(')').and_then(|call| call.split_once('(')) {

@@ -1,6 +1,5 @@
 //! The server's own HTTP connections.
 
-use std::convert::Infallible;
 use std::io;
 use std::net::SocketAddr;
 use std::pin::pin;
@@ -65,7 +64,7 @@ async fn serve(
         watchdog.enter(Phase::Answering);
         let response = server.answer(request, Some(peer)).await;
         watchdog.enter(Phase::Writing);
-        Ok::<_, Infallible>(response)
+        Ok::<_, !>(response)
     });
     let mut builder = http1::Builder::new();
     builder

@@ -1,6 +1,5 @@
 //! Answers one HTTP request, as a tower service.
 
-use std::convert::Infallible;
 use std::net::SocketAddr;
 use std::pin::pin;
 use std::task::{Context, Poll};
@@ -32,11 +31,11 @@ where
     B: Body<Data: Send, Error: Into<BoxError>> + Send + 'static,
 {
     type Response = Response<Full<Bytes>>;
-    type Error = Infallible;
-    type Future = BoxFuture<'static, Result<Self::Response, Infallible>>;
+    type Error = !;
+    type Future = BoxFuture<'static, Result<Self::Response, !>>;
 
     /// Always ready: a call waits for its turn in its own future.
-    fn poll_ready(&mut self, _: &mut Context<'_>) -> Poll<Result<(), Infallible>> {
+    fn poll_ready(&mut self, _: &mut Context<'_>) -> Poll<Result<(), !>> {
         Poll::Ready(Ok(()))
     }
 
