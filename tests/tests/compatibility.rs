@@ -155,3 +155,62 @@ fn versions_are_never_merged_and_files_pair_by_their_paths() {
     assert_eq!([forward("aliased/2", "renamed"), forward("aliased", "renamed")], [0, 1]);
     assert_eq!([forward("old", "old"), forward("old", "new")], [0, 2]);
 }
+
+#[test]
+fn what_only_java_refuses_is_refused() {
+    let backward = |old, new| breaks(old, new)[0].concat();
+    for (old, new, cause) in [
+        ("record R { int a, b; }", r#"record R { int @aliases(["a"]) b; }"#, "matches both"),
+        (
+            "record R { int a; }",
+            r#"record R { int @aliases(["a"]) b; string a = ""; }"#,
+            "int cannot be read as string",
+        ),
+        (
+            "enum a.E { X } record R { a.E f; }",
+            r#"@aliases(["b.E"]) enum b.G { X } record R { b.G f; }"#,
+            "the names differ",
+        ),
+        (
+            "enum a.E { X } record R { a.E? f; }",
+            "enum b.E { X, Y } record R { b.E? f; }",
+            "by its full name",
+        ),
+        (
+            "record a.R { int x; }",
+            r#"record b.R { int @aliases(["x"]) y = 0; }"#,
+            "does not apply the field aliases",
+        ),
+        (
+            r#"record S { int x; } record R { S s = {"x": 1}; }"#,
+            r#"record S { int @aliases(["x"]) y; } record R { S s = {"y": 1}; }"#,
+            "the default of field s",
+        ),
+        (
+            "enum A { X } record R { A f; A g; }",
+            r#"enum A { X } @aliases(["A"]) enum B { X } record R { A f; B g; }"#,
+            "renames A here too",
+        ),
+        (
+            "record R { int a; }",
+            r#"record R { int @aliases(["a"]) b = 0; int @aliases(["b"]) c = 0; }"#,
+            "renames a twice",
+        ),
+    ] {
+        assert_mentions(backward(old, new), &[cause]);
+    }
+    for (old, new) in [
+        ("enum a.E { X } record R { a.E? f; }", "enum b.E { X } record R { b.E? f; }"),
+        // An alias holds only in the schemas that use its type.
+        (
+            "enum A { X } record R { A f; } record S { A g; }",
+            r#"enum A { X } @aliases(["A"]) enum B { X } record R { A f; } record S { B g; }"#,
+        ),
+        (
+            "enum A { X } enum B { Y } record R { union { A, B } f; }",
+            r#"@aliases(["A"]) enum B { X } @aliases(["B"]) enum C { Y } record R { union { B, C } f; }"#,
+        ),
+    ] {
+        assert_eq!(backward(old, new), "");
+    }
+}

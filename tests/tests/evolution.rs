@@ -2,6 +2,7 @@
 
 use avro_runtime::container::{Reader, WriteOptions};
 use avro_runtime::json::{Converter, Form};
+use avro_runtime::message::{Decoder, Encoder, MemoryStore};
 use avro_runtime::{AvroSchema, Resolver, Result, Schema, Value, from_slice};
 use avro_tests::{Tweet, assert_mentions, schema};
 
@@ -138,7 +139,31 @@ fn what_would_be_misread_is_refused_with_both_types() {
             "record B { int m = 0; } |B",
             "record A cannot be read as record B",
         ),
-        ("record A { int gate; } |A", r#"{"gate":1}"#, twins, "more than one branch"),
+        ("record A { int gate; } |A", r#"{"gate":1}"#, twins, "record A cannot be read"),
+        (
+            "record A { int gate; } |A",
+            r#"{"gate":1}"#,
+            "record B { int gate; } record C { int other; } |union { B, C }",
+            "record A cannot be read as union {record B, record C}: the names differ",
+        ),
+        (
+            "record A { int gate; } record C { int other; } |union { A, C, int }",
+            r#"{"A":{"gate":1}}"#,
+            "record B { int gate; } |union { B, int }",
+            "record A cannot be read",
+        ),
+        (
+            "record a.A { int n; } record b.A { int n; } |union { a.A, b.A }",
+            r#"{"b.A":{"n":1}}"#,
+            "record a.A { int n; } |a.A?",
+            "record b.A cannot be read",
+        ),
+        (
+            "record a.A { int n; } |a.A",
+            r#"{"n":1}"#,
+            "record b.A { int n; } record c.A { int n; } |union { b.A, c.A }",
+            "more than one branch",
+        ),
         (
             twins,
             r#"{"Closed":{"gate":1}}"#,
@@ -260,7 +285,7 @@ fn two_records_are_not_read_as_one() {
     assert_eq!(resolved(writer, r#"{"e":null}"#, reader).unwrap(), r#"{"e":null}"#);
     assert_mentions(
         resolved(writer, r#"{"e":{"Gone":{"id":1}}}"#, reader).unwrap_err(),
-        &["Gone", "alias"],
+        &["Gone", "Event"],
     );
 }
 
@@ -338,4 +363,52 @@ fn fields_in_any_order_reach_their_places() {
         Reader::<Wide>::new(&file[..]).unwrap().read_json(Form::Plain, &mut json).unwrap();
         assert_eq!(json, nested(&[NAMES, &["next"]].concat()).as_bytes(), "seed {seed}");
     }
+}
+
+#[test]
+fn only_a_file_or_an_option_lets_the_root_have_another_name() {
+    #[derive(AvroSchema, Debug, PartialEq)]
+    struct Paid {
+        order: i32,
+    }
+    #[derive(AvroSchema)]
+    struct Cancelled {
+        order: i32,
+    }
+    let file = avro_tests::file_of(&[Cancelled { order: 1 }], &WriteOptions::new());
+    assert_eq!(Reader::<Paid>::new(&file[..]).unwrap().next().unwrap().unwrap(), Paid { order: 1 });
+
+    // The file's plan is cached by now, and must not serve a resolver.
+    let error = Resolver::<Paid>::new(Cancelled::schema()).unwrap_err();
+    assert!(error.is_mismatch() && !error.to_string().contains("alias"));
+    assert_mentions(error, &["record Cancelled", "record Paid"]);
+    let optional = Resolver::<Option<Paid>>::new(<Option<Cancelled>>::schema()).unwrap();
+    assert_eq!(optional.decode(&[0]).unwrap(), None);
+    assert!(optional.decode(&[2, 2]).unwrap_err().is_mismatch());
+    let lenient = Resolver::<Paid>::with_any_root_name(Cancelled::schema(), Paid::schema());
+    assert_eq!(lenient.unwrap().decode(&[2]).unwrap(), Paid { order: 1 });
+
+    let mut store = MemoryStore::new();
+    store.insert(7, Cancelled::schema()).unwrap();
+    let message = Encoder::confluent(7).encode(&Cancelled { order: 1 }).unwrap();
+    let mut decoder = Decoder::<Paid>::new(store);
+    assert_mentions(decoder.decode(&message).unwrap_err(), &["Cancelled", "Paid"]);
+    assert_eq!(decoder.any_root_name().clone().decode(&message).unwrap(), Paid { order: 1 });
+}
+
+#[test]
+fn aliases_rewrite_the_writers_names() {
+    let swapped = r#"record R { int @aliases(["a"]) b; int @aliases(["b"]) a; }"#;
+    assert_eq!(
+        resolved("record R { int a, b; }", r#"{"a":1,"b":2}"#, swapped).unwrap(),
+        r#"{"b":1,"a":2}"#
+    );
+    let both = "record A { int n; } record B { int n; } |union { A, B }";
+    let shifted = r#"@aliases(["A"]) record B { int n; } @aliases(["B"]) record C { int n; }
+        |union { B, C }"#;
+    assert_eq!(field(both, r#"{"A":{"n":1}}"#, shifted).unwrap(), r#"{"B":{"n":1}}"#);
+    assert_eq!(field(both, r#"{"B":{"n":1}}"#, shifted).unwrap(), r#"{"C":{"n":1}}"#);
+    // Data that was written after the shift keeps its names.
+    let later = shifted.replace("{ B, C }", "{ null, B, C }");
+    assert_eq!(field(shifted, r#"{"B":{"n":1}}"#, &later).unwrap(), r#"{"B":{"n":1}}"#);
 }

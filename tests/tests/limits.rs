@@ -51,14 +51,17 @@ fn depth_is_adjustable() {
 
 #[test]
 fn the_default_depth_fits_a_small_stack_while_resolving_and_parsing() {
-    let writer = schema(
-        "@aliases([\"unions.List\"]) record R { union { R, null } tail; boolean old; int head; }",
-    );
+    let writer = schema("record R { union { R, null } tail; boolean old; int head; }");
     let bytes = [vec![0; 255], vec![2], vec![0; 512]].concat();
     on_small_stack(|| {
-        let list = Resolver::<List>::new(&writer).unwrap().decode(&bytes).unwrap();
-        let value =
-            Resolver::<Value>::between(&writer, List::schema()).unwrap().decode(&bytes).unwrap();
+        let list = Resolver::<List>::with_any_root_name(&writer, List::schema())
+            .unwrap()
+            .decode(&bytes)
+            .unwrap();
+        let value = Resolver::<Value>::with_any_root_name(&writer, List::schema())
+            .unwrap()
+            .decode(&bytes)
+            .unwrap();
         assert_eq!(value.to_typed::<List>().unwrap(), list);
         assert!(
             List::schema()

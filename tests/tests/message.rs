@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use avro_runtime::logical::Decimal;
 use avro_runtime::message::{Decoder, Encoder, MemoryStore, SchemaId, SchemaStore};
 use avro_runtime::value::Record;
-use avro_runtime::{AvroSchema, Value, to_vec};
+use avro_runtime::{AvroSchema, Schema, Value, to_vec};
 use avro_tests::{Tweet, assert_mentions, schema, tweets};
 
 #[test]
@@ -38,6 +38,7 @@ fn confluent_messages_have_five_bytes_in_front() {
 #[test]
 fn mixed_versions_ask_the_store_once_each() {
     let old = schema("record R { string text; string user; int tweetId; boolean gone; }");
+    let old: Schema = old.to_string().replace(r#""R""#, r#""Tweet""#).parse().unwrap();
     let mut store = MemoryStore::new();
     store
         .add(&old)

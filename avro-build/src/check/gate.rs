@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use avro_idl::resolution::match_name;
-use avro_idl::{Definition, Finding, Loader, Protocol, SchemaSet, Type, TypeKind};
+use avro_idl::{Definition, Finding, Loader, Name, Protocol, SchemaSet, Type, TypeKind};
 
 use super::compare::Comparison;
 use crate::Error;
@@ -105,6 +105,9 @@ fn pair_types(old: &SchemaSet, new: &SchemaSet, comparison: &mut Comparison<'_>)
     // A file's own type stands alone, even if others use it too.
     old_roots.iter().filter_map(Type::name).for_each(|name| _ = parts.remove(name));
 
+    let new_root_names: HashSet<_> = new_roots.iter().filter_map(Type::name).collect();
+    let old_roots_by_name: HashMap<_, _> =
+        old_roots.iter().filter_map(|root| Some((root.name()?, root))).collect();
     for before in old.definitions().iter() {
         let namesakes = by_simple_name.get(before.name.simple()).into_iter().flatten();
         // A type that was released under its own name is not this one, moved.
@@ -113,13 +116,26 @@ fn pair_types(old: &SchemaSet, new: &SchemaSet, comparison: &mut Comparison<'_>)
                 || after.aliases.contains(&before.name)
                 || old.definitions().get(after.name.full()).is_none()
         };
+        // Where names have shifted, the type that has this name now stands for another released one.
+        let stands_for_another = |after: &Definition| {
+            let is_another = |alias: &Name| {
+                *alias != before.name
+                    && !before.aliases.contains(alias)
+                    && old.definitions().get(alias.full()).is_some()
+            };
+            after.name == before.name && after.aliases.iter().any(is_another)
+        };
         let successor = namesakes
             .filter(|after| is_free(after))
-            .min_by_key(|after| match_name(&before.name, after));
+            .min_by_key(|after| (stands_for_another(after), match_name(&before.name, after)));
         let subject = format!("{} {}", before.kind.keyword(), before.name);
-        let as_root = old_roots.iter().find(|root| root.name() == Some(&before.name));
+        let as_root = old_roots_by_name.get(&before.name).copied();
         match (as_root.and_then(counterpart), successor) {
-            (Some(root), _) if root.name().is_none() || successor.is_none() => {
+            // A file's data goes to that file's readers, unless its type has moved to another file.
+            (Some(root), _)
+                if successor.is_none_or(|it| !new_root_names.contains(&it.name))
+                    || root.name().is_none() =>
+            {
                 comparison.types(&reference(before), root, &subject)
             }
             (_, Some(after)) => comparison.types(&reference(before), &reference(after), &subject),

@@ -2,7 +2,9 @@
 
 mod compare;
 mod gate;
+mod java;
 mod lints;
+mod lookup;
 mod options;
 
 pub(crate) use gate::{Direction, breaking_changes};

@@ -161,7 +161,8 @@ impl Definitions {
     }
 
     /// The types called `roots`, and all that they need.
-    pub(crate) fn reachable_from<'a>(&'a self, roots: impl Iterator<Item = &'a Name>) -> Self {
+    #[doc(hidden)]
+    pub fn reachable_from<'a>(&'a self, roots: impl Iterator<Item = &'a Name>) -> Self {
         let mut pending: Vec<_> = roots.collect();
         let mut reached = BTreeMap::new();
         while let Some(name) = pending.pop() {

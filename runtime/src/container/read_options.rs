@@ -9,7 +9,7 @@ use super::unpacker::Unpacker;
 use super::{Header, Reader};
 use crate::datum::schema_for;
 use crate::inbox::Inbox;
-use crate::resolve::Reading;
+use crate::resolve::{Reading, RecordName};
 use crate::{Datum, Error, Limits, Result, Schema};
 
 /// Settings for reading files.
@@ -98,7 +98,7 @@ impl ReadOptions {
 
     pub(super) fn unpacker<T: Datum>(&self, inbox: Inbox, header: Header) -> Result<Unpacker> {
         let reader = self.schema.as_ref().or(T::own_schema()).unwrap_or(header.schema());
-        let reading = Reading::new(header.schema(), reader, self.limits)?;
+        let reading = Reading::new(header.schema(), reader, RecordName::MayDiffer, self.limits)?;
         Unpacker::new(inbox, header, reading)
     }
 }

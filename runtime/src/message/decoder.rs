@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::{SchemaId, SchemaStore};
 use crate::datum::schema_for;
+use crate::resolve::RecordName;
 use crate::{Datum, Error, Limits, Readable, Resolver, Result, Schema, Viewable};
 
 /// Senders choose the ids, so only so many are remembered.
@@ -14,9 +15,13 @@ const MAX_VERSIONS: usize = 1024;
 ///
 /// The first message of a version asks the store and makes a plan; each later one costs one lookup.
 /// Clone it for each thread. Clones share the store.
+///
+/// A message of another record than `T`'s is a [mismatch](Error::is_mismatch), whatever fields the
+/// two share.
 pub struct Decoder<T> {
     store: Arc<dyn SchemaStore>,
     reader: Option<Schema>,
+    root_name: RecordName,
     limits: Limits,
     versions: BTreeMap<SchemaId, Version<T>>,
     scratch: Vec<u8>,
@@ -37,6 +42,7 @@ impl<T: Datum> Decoder<T> {
         Self {
             store: Arc::new(store),
             reader,
+            root_name: RecordName::MustMatch,
             limits: Limits::new(),
             versions: BTreeMap::new(),
             scratch: Vec::new(),
@@ -51,6 +57,15 @@ impl<T: Datum> Decoder<T> {
     /// Replaces the default [`Limits`].
     pub fn limits(self, limits: Limits) -> Self {
         Self { limits, versions: BTreeMap::new(), ..self }
+    }
+
+    /// Reads a message's record whatever its name is, if it shares a field with the reader's.
+    ///
+    /// This is for a topic of one kind of record, whose producers invent names, as Spark does.
+    /// Records in a union of several are still told apart by their names.
+    #[must_use]
+    pub fn any_root_name(self) -> Self {
+        Self { root_name: RecordName::MayDiffer, versions: BTreeMap::new(), ..self }
     }
 
     /// Decodes one message.
@@ -91,9 +106,13 @@ impl<T: Datum> Decoder<T> {
         }
         let version = match self.versions.entry(id) {
             Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(new) => {
-                new.insert(Version::fetch(&*self.store, id, self.reader.as_ref(), self.limits)?)
-            }
+            Entry::Vacant(new) => new.insert(Version::fetch(
+                &*self.store,
+                id,
+                self.reader.as_ref(),
+                self.root_name,
+                self.limits,
+            )?),
         };
         let resolver = version.resolver.as_ref().map_err(Error::mismatch)?;
         if !version.omits_length {
@@ -111,6 +130,7 @@ impl<T: Datum> Version<T> {
         store: &dyn SchemaStore,
         id: SchemaId,
         reader: Option<&Schema>,
+        root_name: RecordName,
         limits: Limits,
     ) -> Result<Self> {
         let own =
@@ -118,7 +138,7 @@ impl<T: Datum> Version<T> {
         let writer = store.schema(id)?.or_else(own);
         let writer = writer
             .ok_or_else(|| Error::mismatch(format_args!("the store has no schema with {id}")))?;
-        let resolver = Resolver::between(&writer, reader.unwrap_or(&writer));
+        let resolver = Resolver::with_root_name(&writer, reader.unwrap_or(&writer), root_name);
         let resolver = resolver.map(|it| it.limits(limits)).map_err(|error| error.to_string());
         Ok(Self { resolver, omits_length: id.omits_length(&writer) })
     }
@@ -127,7 +147,8 @@ impl<T: Datum> Version<T> {
 impl<T> Clone for Decoder<T> {
     fn clone(&self) -> Self {
         let (store, reader) = (Arc::clone(&self.store), self.reader.clone());
-        Self { store, reader, limits: self.limits, versions: BTreeMap::new(), scratch: Vec::new() }
+        let Self { root_name, limits, .. } = *self;
+        Self { store, reader, root_name, limits, versions: BTreeMap::new(), scratch: Vec::new() }
     }
 }
 

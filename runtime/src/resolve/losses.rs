@@ -1,6 +1,6 @@
 //! Whether one schema can stand in for another.
 
-use avro_idl::resolution::narrowing;
+use avro_idl::resolution::{RecordName, narrowing};
 
 use super::plan::{Move, Step};
 use super::planner::Planner;
@@ -10,7 +10,8 @@ use crate::{Error, Result, Schema};
 /// It is an error unless `reader` can read every value of `writer`. Says whether it then loses
 /// anything: a field, a symbol, digits or a logical type.
 pub(crate) fn check_every_value(writer: &Schema, reader: &Schema) -> Result<bool> {
-    let (Planner { writer, reader, steps, known, .. }, _) = Planner::explore(writer, reader);
+    let (Planner { writer, reader, steps, known, .. }, _) =
+        Planner::explore(writer, reader, RecordName::MayDiffer);
     let mut loses = false;
     for &(written, wanted) in known.keys() {
         if let Some(reason) = narrowing(writer.ty(written), reader.ty(wanted)) {

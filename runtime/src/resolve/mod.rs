@@ -12,6 +12,7 @@ mod source;
 use std::fmt;
 use std::marker::PhantomData;
 
+pub(crate) use avro_idl::resolution::RecordName;
 pub(crate) use cache::PlanCache;
 pub(crate) use losses::check_every_value;
 pub(crate) use reading::{Progress, Reading};
@@ -46,15 +47,45 @@ pub struct Resolver<T> {
 impl<T: Datum> Resolver<T> {
     /// Reads as `T`'s schema. A [`Value`](crate::Value) is read as it was written.
     ///
-    /// It is an error if no value could be read. One that only some values cause comes with them.
+    /// # Errors
+    ///
+    /// If no value could be read, as when the writer's record has another name than `T`'s. An error
+    /// that only some values cause comes with them.
     pub fn new(writer: &Schema) -> Result<Self> {
         Self::between(writer, T::own_schema().unwrap_or(writer))
     }
 
     /// Reads as the schema `reader`, which is how a [`Value`](crate::Value) is given one.
+    ///
+    /// # Errors
+    ///
+    /// As [`new`](Self::new), and if `T` has a schema of its own that differs from `reader`.
     pub fn between(writer: &Schema, reader: &Schema) -> Result<Self> {
+        Self::with_root_name(writer, reader, RecordName::MustMatch)
+    }
+
+    /// As [`between`](Self::between), but the writer's record may have any name, as in a file.
+    ///
+    /// Use it only where all values are of one kind, since any record that shares a field with the
+    /// reader's is taken for it.
+    ///
+    /// # Errors
+    ///
+    /// If no value could be read, or `T` has a schema of its own that differs from `reader`.
+    pub fn with_any_root_name(writer: &Schema, reader: &Schema) -> Result<Self> {
+        Self::with_root_name(writer, reader, RecordName::MayDiffer)
+    }
+
+    pub(crate) fn with_root_name(
+        writer: &Schema,
+        reader: &Schema,
+        name: RecordName,
+    ) -> Result<Self> {
         schema_for::<T>(Some(reader))?;
-        Ok(Self { reading: Reading::new(writer, reader, Limits::new())?, target: PhantomData })
+        Ok(Self {
+            reading: Reading::new(writer, reader, name, Limits::new())?,
+            target: PhantomData,
+        })
     }
 
     /// Replaces the default [`Limits`].

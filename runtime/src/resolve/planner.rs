@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use avro_idl::resolution::{Sides, Unmatched, match_fields, match_symbols};
+use avro_idl::resolution::{RecordName, Sides, Unmatched, match_fields, match_symbols};
 
 use super::plan::{RecordPlan, Step, StepId};
 use super::route::{Wanted, Written};
@@ -21,12 +21,16 @@ pub(super) struct Planner<'a> {
 
 impl<'a> Planner<'a> {
     /// Makes a step for each pair of types that can meet, and gives the first.
-    pub(super) fn explore(writer: &'a Schema, reader: &'a Schema) -> (Self, StepId) {
+    pub(super) fn explore(
+        writer: &'a Schema,
+        reader: &'a Schema,
+        root_name: RecordName,
+    ) -> (Self, StepId) {
         let (writer, reader) = (writer.layout(), reader.layout());
-        let sides = Sides { writer: &writer.definitions, reader: &reader.definitions };
+        let sides = Sides::new(&writer.definitions, &reader.definitions);
         let (known, pending) = Default::default();
         let mut planner = Self { writer, reader, sides, steps: vec![Step::Direct], known, pending };
-        let root = planner.step_for(writer.root, reader.root);
+        let root = planner.step_by_name(writer.root, reader.root, root_name);
         while let Some((id, written, wanted)) = planner.pending.pop() {
             planner.steps[id] = planner.pair(written, wanted);
         }
@@ -38,12 +42,16 @@ impl<'a> Planner<'a> {
         self.steps.len() - 1
     }
 
-    /// The step for any two types.
+    /// The step for any two types within others.
     fn step_for(&mut self, written: NodeId, wanted: NodeId) -> StepId {
+        self.step_by_name(written, wanted, RecordName::MayDiffer)
+    }
+
+    fn step_by_name(&mut self, written: NodeId, wanted: NodeId, record_name: RecordName) -> StepId {
         let (ours, theirs) = (self.writer.branches(written), self.reader.branches(wanted));
         let our_types: Vec<_> = ours.iter().map(|&id| self.writer.ty(id)).collect();
         let their_types: Vec<_> = theirs.iter().map(|&id| self.reader.ty(id)).collect();
-        let matches = self.sides.match_branches(&our_types, &their_types);
+        let matches = self.sides.match_branches(&our_types, &their_types, record_name);
         let step = |(&branch, matched): (&NodeId, Result<_, Unmatched>)| match matched {
             Ok((index, _)) => {
                 let step = self.step_for_pair(branch, theirs[index]);

@@ -2,6 +2,8 @@
 
 use std::sync::{Arc, OnceLock};
 
+use avro_idl::resolution::RecordName;
+
 use super::plan::Plan;
 use super::source::Resolving;
 use crate::binary::{Decoder, Task, left_over};
@@ -33,9 +35,17 @@ impl Progress {
 }
 
 impl Reading {
-    pub(crate) fn new(writer: &Schema, reader: &Schema, limits: Limits) -> Result<Self> {
-        let plan =
-            if writer.is_same(reader) { None } else { reader.plans().plan(writer, reader)? };
+    pub(crate) fn new(
+        writer: &Schema,
+        reader: &Schema,
+        root_name: RecordName,
+        limits: Limits,
+    ) -> Result<Self> {
+        let plan = if writer.is_same(reader) {
+            None
+        } else {
+            reader.plans().plan(writer, reader, root_name)?
+        };
         Ok(Self { reader: reader.clone(), plan, limits, view_fits: OnceLock::new() })
     }
 

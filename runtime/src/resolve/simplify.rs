@@ -1,12 +1,18 @@
 //! Turns the planner's steps into a [`Plan`], which keeps only those that change something.
 
+use avro_idl::resolution::RecordName;
+
 use super::plan::{DIRECT, Plan, Step, StepId};
 use super::planner::Planner;
 use crate::{Error, Result, Schema};
 
 /// Gives none if the writer's bytes are what the reader expects, and an error if none ever are.
-pub(super) fn plan(writer: &Schema, reader: &Schema) -> Result<Option<Plan>> {
-    let (planner, root) = Planner::explore(writer, reader);
+pub(super) fn plan(
+    writer: &Schema,
+    reader: &Schema,
+    root_name: RecordName,
+) -> Result<Option<Plan>> {
+    let (planner, root) = Planner::explore(writer, reader, root_name);
     let mut steps = planner.steps;
     let mut users = vec![Vec::new(); steps.len()];
     for (id, step) in steps.iter_mut().enumerate() {

@@ -11,7 +11,7 @@ use super::pairing::Pairing;
 use super::{Channel, Error, Metadata, Protocol};
 use crate::binary::{Decoder, RawSource};
 use crate::json::{Converter, Form};
-use crate::resolve::Reading;
+use crate::resolve::{Reading, RecordName};
 use crate::{Decode, Encode, Encoder, Limits, Result};
 
 /// A call with no metadata and the empty name, which only makes the handshake.
@@ -75,7 +75,7 @@ impl Caller {
             // Whatever the server makes of a one-way message, the caller wants nothing from it.
             Outcome::Response(_) if self.catalog.message(index).one_way => {
                 let nothing = self.catalog.schema(index, Part::Response);
-                let reading = Reading::new(nothing, nothing, pairing.limits);
+                let reading = Reading::new(nothing, nothing, RecordName::MayDiffer, pairing.limits);
                 reading.and_then(|reading| read_response(&reading, &[])).map_err(unreadable)
             }
             Outcome::Response(bytes) => {

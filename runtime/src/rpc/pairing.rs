@@ -4,7 +4,7 @@
 use std::sync::{Arc, OnceLock};
 
 use super::catalog::{Catalog, Part};
-use crate::resolve::Reading;
+use crate::resolve::{Reading, RecordName};
 use crate::{Error, Limits, Result};
 
 pub(super) struct Pairing {
@@ -53,7 +53,12 @@ impl Pairing {
     pub(super) fn reading(&self, index: usize, part: Part) -> Result<&Reading> {
         let reading = self.messages[index].readings[part as usize].get_or_init(|| {
             let written = self.theirs.schema(self.their_index(index)?, part);
-            Reading::new(written, self.ours.schema(index, part), self.limits)
+            // The message's name tells what its request and response are, but not which error.
+            let root_name = match part {
+                Part::Request | Part::Response => RecordName::MayDiffer,
+                Part::Errors => RecordName::MustMatch,
+            };
+            Reading::new(written, self.ours.schema(index, part), root_name, self.limits)
         });
         reading.as_ref().map_err(Error::mismatch)
     }

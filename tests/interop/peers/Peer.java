@@ -8,6 +8,8 @@ import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.HexFormat;
 import org.apache.avro.Schema;
+import org.apache.avro.SchemaCompatibility;
+import org.apache.avro.SchemaCompatibility.SchemaCompatibilityType;
 import org.apache.avro.SchemaFormatter;
 import org.apache.avro.SchemaNormalization;
 import org.apache.avro.file.CodecFactory;
@@ -41,6 +43,8 @@ public class Peer {
       case "split" -> split(new File(job[1]), Long.parseLong(job[2]), Long.parseLong(job[3]));
       case "schema" -> SchemaNormalization.parsingFingerprint64(parse(job[1])) + " " + parse(job[1]);
       case "resolve" -> json(parse(job[2]), read(parse(job[1]), parse(job[2]), job[3]));
+      case "evolve" -> evolve(parse(job[1]), parse(job[2]), job[3].split(" "));
+      case "rewrite" -> rewrite(parse(job[1]), parse(job[2]), job[3].split(" "));
       case "compare" -> Integer.signum(BinaryData.compare(HEX.parseHex(job[2]), 0, HEX.parseHex(job[3]), 0, parse(job[1])));
       case "message" -> message(parse(job[1]), job[2]);
       case "pretty" -> HEX.formatHex(SchemaFormatter.format("json/pretty", parse(job[1])).getBytes(StandardCharsets.UTF_8));
@@ -54,8 +58,46 @@ public class Peer {
   }
 
   private static Object read(Schema writer, Schema reader, String hex) throws IOException {
+    return read(writer, reader, hex, false);
+  }
+
+  private static Object read(Schema writer, Schema reader, String hex, boolean fast) throws IOException {
     var decoder = DecoderFactory.get().binaryDecoder(HEX.parseHex(hex), null);
-    return new GenericDatumReader<>(writer, reader, new GenericData().setFastReaderEnabled(false)).read(null, decoder);
+    return new GenericDatumReader<>(writer, reader, new GenericData().setFastReaderEnabled(fast)).read(null, decoder);
+  }
+
+  /** Gives the checker's verdict, and then each value encoded anew, or "failed" if either reader fails. */
+  private static String evolve(Schema writer, Schema reader, String[] values) throws IOException {
+    var answers = new StringBuilder();
+    try {
+      var verdict = SchemaCompatibility.checkReaderWriterCompatibility(reader, writer).getType();
+      answers.append(verdict == SchemaCompatibilityType.COMPATIBLE);
+    } catch (RuntimeException refusal) {
+      answers.append(false);
+    }
+    for (String hex : values) {
+      try {
+        read(writer, reader, hex, true);
+        var bytes = new ByteArrayOutputStream();
+        Object value = read(writer, reader, hex, false);
+        new GenericDatumWriter<>(reader).write(value, EncoderFactory.get().directBinaryEncoder(bytes, null));
+        answers.append('\t').append(HEX.formatHex(bytes.toByteArray()));
+      } catch (RuntimeException failure) {
+        answers.append("\tfailed");
+      }
+    }
+    return answers.toString();
+  }
+
+  /** The same with the aliases applied once, as specified. Java's readers can apply them twice. */
+  private static String rewrite(Schema writer, Schema reader, String[] values) throws IOException {
+    Schema rewritten;
+    try {
+      rewritten = Schema.applyAliases(writer, reader);
+    } catch (RuntimeException failure) {
+      return "false" + "\tfailed".repeat(values.length);
+    }
+    return evolve(rewritten, parse(reader.toString().replaceAll(",\"aliases\":\\[[^]]*]", "")), values);
   }
 
   private static String json(Schema schema, Object value) throws IOException {

@@ -1,5 +1,6 @@
 //! Runs jobs on the peers that `./run` installs.
 
+pub mod renaming;
 pub mod rpc;
 pub mod spark;
 
@@ -74,6 +75,14 @@ pub fn random_data(seed: u64, count: usize) -> (Schema, Vec<Vec<u8>>) {
         .take(count)
         .map(|(value, _)| writer.write_value_to_vec(value).unwrap());
     (json.parse().unwrap(), values.collect())
+}
+
+/// The bytes that a peer gives, unless it gives a word.
+pub fn from_hex(text: &str) -> Option<Vec<u8>> {
+    (0..text.len())
+        .step_by(2)
+        .map(|at| u8::from_str_radix(text.get(at..at + 2)?, 16).ok())
+        .collect()
 }
 
 /// Bytes as the peers take them.

@@ -101,7 +101,7 @@ impl<S: Serializer> Structure<S> {
         let (mut stored, schema) = (store.view()?.stored, self.serializer.schema());
         stored.check_same(&Stored::of(&self)).at(&store.root)?;
         // A program that only reads or only appends needs only its own direction.
-        let reading = Resolver::<Value>::between(stored.newest(), schema).map(drop);
+        let reading = Resolver::<Value>::with_any_root_name(stored.newest(), schema).map(drop);
         reading.or_else(|_| stored.admit(schema).map(drop)).at(&store.root)?;
         Ok(Dataset { store, structure: self })
     }
