@@ -7,6 +7,8 @@ use syn::parse::Parse;
 use syn::spanned::Spanned;
 use syn::{Attribute, Error, Expr, ExprLit, Lit, LitInt, LitStr, Meta, Path, Result, Token, Type};
 
+use crate::serde::Serde;
+
 /// What attributes stand on, with the keys that users may give there between spaces.
 #[derive(Clone, Copy)]
 pub(crate) struct Place(&'static str, &'static str);
@@ -20,6 +22,7 @@ impl Place {
         "a fixed",
         "name rename namespace alias doc property logical_type precision scale schema crate",
     );
+    pub(crate) const BYTES: Self = Self("the array of a fixed", "as_is");
     pub(crate) const NEWTYPE: Self =
         Self("a newtype has the schema of its content, so it", "transparent crate");
     pub(crate) const ENUM: Self =
@@ -70,6 +73,9 @@ pub(crate) struct Attributes {
     pub(crate) is_skipped: bool,
     pub(crate) is_transparent: bool,
     pub(crate) wants_symbols: bool,
+    /// Whether serde's attributes that would change the data are meant for other formats only.
+    pub(crate) is_as_is: bool,
+    pub(crate) serde: Serde,
     keys: Vec<syn::Ident>,
 }
 
@@ -116,6 +122,7 @@ impl Attributes {
             "view_of" => self.view_of = value(meta)?,
             "skip" => self.is_skipped = true,
             "transparent" => self.is_transparent = true,
+            "as_is" => self.is_as_is = true,
             "symbols" => self.wants_symbols = true,
             _ => pass_over(meta)?,
         }
@@ -124,7 +131,7 @@ impl Attributes {
 
     pub(crate) fn check(&self, Place(what, known): Place) -> Result<()> {
         let is_known = |key: &&syn::Ident| {
-            known.split(' ').chain(["definition", "view_of"]).any(|known| *key == known)
+            known.split(' ').chain(["as_is", "definition", "view_of"]).any(|known| *key == known)
         };
         match self.keys.iter().find(|key| !is_known(key)) {
             Some(key) => Err(Error::new(

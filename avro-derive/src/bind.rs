@@ -1,6 +1,6 @@
 //! Holds a hand-written type to its definition in a schema file.
 
-use avro_idl::{Definition, DefinitionKind, Definitions, LogicalType, Type, TypeKind};
+use avro_idl::{Definition, DefinitionKind, Definitions, Field, Json, LogicalType, Type, TypeKind};
 use heck::ToUpperCamelCase;
 use proc_macro2::{Span, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
@@ -9,7 +9,8 @@ use syn::{Error, LitStr, Result};
 
 use crate::files::{self, Loaded};
 use crate::model::{Body, Item, Origin};
-use crate::schema::stamp;
+use crate::schema::{literal, stamp};
+use crate::serde::refusal;
 use crate::wire::converter;
 
 /// `name` picks the definition, where the type's own name does not.
@@ -51,10 +52,17 @@ pub(crate) fn bind<'a>(
                 }
                 let message = message.replace('{', "{{").replace('}', "}}");
                 checks.push(quote_spanned!(span=> ::core::assert!(#actual::SHAPE.is(&const { #expected }), #message)));
+                if let Some(default) = default_with_range(source, &definitions) {
+                    let message =
+                        format!("this type cannot hold the default of field `{}`", source.name);
+                    let (default, is_bound) =
+                        (literal(default), quote!(#actual::SHAPE.is(&const { #expected })));
+                    checks.push(quote_spanned!(span=> ::core::assert!(!#is_bound || #actual::SHAPE.takes(&#default), #message)));
+                }
             }
             record.definition = found.clone();
         }
-        (Body::Enum(definition, variants), DefinitionKind::Enum { symbols, .. }) => {
+        (Body::Enum(definition, variants), DefinitionKind::Enum { symbols, default }) => {
             arrange(
                 variants,
                 symbols.iter(),
@@ -63,6 +71,12 @@ pub(crate) fn bind<'a>(
                 found,
                 span,
             )?;
+            let is_default = |name: &String| default.as_ref() == Some(name);
+            if let Some(span) =
+                variants.iter().find_map(|it| it.other.filter(|_| !is_default(&it.name)))
+            {
+                return Err(refusal(span, "other", "make this symbol the default in the schema"));
+            }
             *definition = found.clone();
         }
         (Body::Fixed(definition, bytes), DefinitionKind::Fixed { size }) => {
@@ -84,6 +98,17 @@ pub(crate) fn bind<'a>(
     item.checks.push(quote!({ #watch }));
     item.origin = Origin::File(found.to_part());
     Ok(item)
+}
+
+/// A valid default of whole numbers or logical types, which a Rust type may be too narrow for.
+fn default_with_range<'f>(field: &'f Field, definitions: &Definitions) -> Option<&'f Json> {
+    use TypeKind::{Array, Int, Long, Map, Null, Union};
+    let has_range = |ty: &Type| {
+        matches!(ty.kind, Int | Long | Null | Array(_) | Map(_) | Union(_))
+            || LogicalType::of(ty).is_some()
+    };
+    let is_valid = || definitions.default_of(field).is_some_and(|it| it.is_ok());
+    field.default.as_ref().filter(|_| field.ty.walk().all(has_range) && is_valid())
 }
 
 /// Puts members in the schema's order and gives them its names. Case and underscores may differ.

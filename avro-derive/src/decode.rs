@@ -1,10 +1,9 @@
 //! Writes `impl Decode`.
 
 use proc_macro2::{Ident, TokenStream};
-use quote::{format_ident, quote, quote_spanned};
-use syn::spanned::Spanned;
+use quote::{format_ident, quote};
 
-use crate::model::{Body, Branch, Content, Field, Item, Record, Symbol};
+use crate::model::{Body, Branch, Content, Field, Item, Record, Skipped, Symbol};
 
 /// The time to optimise a function grows faster than its size, so wide records are read in parts.
 const FIELDS_IN_A_FUNCTION: usize = 32;
@@ -68,7 +67,7 @@ fn skipped(
     between: &TokenStream,
     after: &TokenStream,
 ) -> TokenStream {
-    let each = |(member, ty): &(syn::Member, &syn::Type)| quote_spanned!(ty.span()=> #before #member #between ::core::default::Default::default() #after);
+    let each = |Skipped { member, value, .. }: &Skipped<'_>| quote!(#before #member #between #value #after);
     record.skipped.iter().map(each).collect()
 }
 

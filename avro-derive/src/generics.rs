@@ -44,8 +44,12 @@ impl Item<'_> {
             bounds.extend(
                 skipped
                     .filter(|_| self.is_generic())
-                    .map(|(_, ty)| quote!(#ty: ::core::default::Default)),
+                    .filter_map(|skipped| skipped.needs_default)
+                    .map(|ty| quote!(#ty: ::core::default::Default)),
             );
+        }
+        if self.uses_own_default && self.is_generic() {
+            bounds.push(quote!(Self: ::core::default::Default));
         }
         let (parameters, (_, arguments, own)) =
             (generics.split_for_impl().0, self.generics.split_for_impl());

@@ -45,8 +45,12 @@ use model::Item;
 /// | field | `skip` | it is not written, and reads as `Default` |
 /// | field, fixed | `logical_type = "decimal", precision = 9, scale = 2` | its logical type |
 /// | field | `with = NullAt<1>` | an adapter, which says how the value is written |
+/// | type, field, variant | `as_is` | serde's attributes that would change it are for other formats |
 ///
 /// Doc comments become the schema's docs, and an `Option` field has the default null.
+///
+/// serde's names, `skip` and `other` count too. One that Avro cannot honour, such as
+/// `serialize_with` or `try_from`, is a compile error that says what to write.
 #[proc_macro_derive(AvroSchema, attributes(avro))]
 pub fn derive_avro_schema(input: TokenStream) -> TokenStream {
     let input = syn::parse_macro_input!(input as syn::DeriveInput);

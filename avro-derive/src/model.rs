@@ -11,6 +11,8 @@ pub(crate) struct Item<'a> {
     pub(crate) generics: &'a Generics,
     pub(crate) origin: Origin,
     pub(crate) wants_symbols: bool,
+    /// Whether serde takes missing fields from the type's `Default`.
+    pub(crate) uses_own_default: bool,
     pub(crate) body: Body<'a>,
     /// Constants that have the compiler check the type, or watch a file.
     pub(crate) checks: Vec<TokenStream>,
@@ -39,7 +41,15 @@ pub(crate) struct Record<'a> {
     /// With null for the type of each field.
     pub(crate) definition: Definition,
     pub(crate) fields: Vec<Field<'a>>,
-    pub(crate) skipped: Vec<(Member, &'a Type)>,
+    pub(crate) skipped: Vec<Skipped<'a>>,
+}
+
+pub(crate) struct Skipped<'a> {
+    pub(crate) member: Member,
+    /// Its type, if it reads as that type's `Default`.
+    pub(crate) needs_default: Option<&'a Type>,
+    /// The expression that it reads as.
+    pub(crate) value: TokenStream,
 }
 
 pub(crate) struct Field<'a> {
@@ -47,12 +57,15 @@ pub(crate) struct Field<'a> {
     pub(crate) name: String,
     pub(crate) wire: Wire<'a>,
     pub(crate) default: Option<(Json, Span)>,
-    pub(crate) may_default_to_null: bool,
+    /// A function that says whether null is its default, if null is its first branch.
+    pub(crate) defaults_to_null: TokenStream,
 }
 
 pub(crate) struct Symbol<'a> {
     pub(crate) ident: &'a Ident,
     pub(crate) name: String,
+    /// The place of serde's `other`, if it has that.
+    pub(crate) other: Option<Span>,
 }
 
 pub(crate) struct Branch<'a> {

@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use avro_idl::{Definition, DefinitionKind, Json, JsonValue, LogicalType, Name, TypeKind};
-use proc_macro2::Span;
-use quote::ToTokens;
+use proc_macro2::{Span, TokenStream};
+use quote::{ToTokens, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 use syn::{
@@ -12,8 +12,9 @@ use syn::{
 };
 
 use crate::attributes::{Attributes, DefaultGiven, Place};
-use crate::model::{Body, Branch, Content, Field, Item, Origin, Record, Symbol};
+use crate::model::{Body, Branch, Content, Field, Item, Origin, Record, Skipped, Symbol};
 use crate::names::{Names, full_name};
+use crate::serde::{Naming, SerdeDefault, refusal};
 use crate::wire::{self, Wire};
 
 /// How the attributes of a type's members are read.
@@ -36,7 +37,16 @@ impl Style {
     fn read(self, attributes: &[syn::Attribute], place: Place) -> Result<Attributes> {
         let given = Attributes::parse(attributes)?;
         given.check(if self == Self::Bound { Place::BOUND_MEMBER } else { place })?;
-        if self == Self::Written { given.or_serde(attributes) } else { Ok(given) }
+        self.with_serde(given, attributes)
+    }
+
+    /// The serde attributes of a generated type are from options that were given for serde alone.
+    fn with_serde(self, given: Attributes, attributes: &[syn::Attribute]) -> Result<Attributes> {
+        match self {
+            Self::Written => given.or_serde(attributes, Naming::Serde),
+            Self::Bound => given.or_serde(attributes, Naming::SchemaFile),
+            Self::Generated => Ok(given),
+        }
     }
 }
 
@@ -49,9 +59,7 @@ impl<'a> Item<'a> {
             _ if given.schema.is_some() => (Style::Bound, Origin::Rust),
             _ => (Style::Written, Origin::Rust),
         };
-        if style == Style::Written {
-            given = given.or_serde(&input.attrs)?;
-        }
+        let given = style.with_serde(given, &input.attrs)?;
         let name = match style {
             Style::Written => {
                 full_name(own_name(&input.ident), given.name.as_ref(), given.namespace.as_ref())?
@@ -73,7 +81,16 @@ impl<'a> Item<'a> {
         };
         given.check(if style == Style::Bound { Place::BOUND } else { place })?;
         let (ident, generics, wants_symbols) = (&input.ident, &input.generics, given.wants_symbols);
-        let mut item = Self { ident, generics, origin, wants_symbols, body, checks: Vec::new() };
+        let uses_own_default = matches!(given.serde.default, Some(SerdeDefault::Trait));
+        let mut item = Self {
+            ident,
+            generics,
+            origin,
+            wants_symbols,
+            uses_own_default,
+            body,
+            checks: Vec::new(),
+        };
         if style != Style::Generated && !item.is_generic() {
             item.guard_wires();
         }
@@ -129,6 +146,7 @@ fn structure<'a>(
 ) -> Result<(Body<'a>, Place)> {
     let lone = fields.iter().next().filter(|field| fields.len() == 1 && field.ident.is_none());
     if let Some(field) = lone.filter(|field| holds_bytes(&field.ty)) {
+        style.read(&field.attrs, Place::BYTES)?;
         let mut fixed = definition(name, DefinitionKind::Fixed { size: 0 }, given);
         if let Some(logical) = wire::logical_type(given)?.map(|logical| logical.properties()) {
             let stated = logical.iter().map(|(key, value)| (key.to_owned(), value.clone()));
@@ -197,9 +215,30 @@ fn record<'a>(
     for (index, (field, member)) in all.iter().zip(all.members()).enumerate() {
         let given = style.read(&field.attrs, place)?;
         if given.is_skipped {
-            skipped.push((member, &field.ty));
+            let value = serde_default(&given, owner, &member);
+            let needs_default = value.is_none().then_some(&field.ty);
+            let value = value.unwrap_or_else(
+                || quote_spanned!(field.ty.span()=> ::core::default::Default::default()),
+            );
+            skipped.push(Skipped { member, needs_default, value });
             continue;
         }
+        let is_optional = wire::parts(&field.ty).is_some_and(|(name, _)| name == "Option");
+        // Old data would read as null here, and as another value in serde.
+        let may_differ =
+            is_optional && style == Style::Written && given.default.is_none() && !given.is_as_is;
+        if may_differ && let Some(SerdeDefault::Function(path)) = &given.serde.default {
+            return Err(refusal(
+                path.span(),
+                "default",
+                r#"give the value as `#[avro(default = "JSON")]`"#,
+            ));
+        }
+        let defaults_to_null = match serde_default(&given, owner, &member).filter(|_| may_differ) {
+            Some(value) => quote!(|| #value.is_none()),
+            None if given.default.is_none() => quote!(__private::always),
+            None => quote!(__private::never),
+        };
         let own =
             field.ident.as_ref().map_or_else(|| (format!("field_{index}"), field.span()), own_name);
         let (name, wire) = (names.take(own, &given)?.0, Wire::new(&field.ty, &given)?);
@@ -224,16 +263,26 @@ fn record<'a>(
         declaration.aliases = given.aliases.iter().map(LitStr::value).collect();
         declaration.properties = properties(&given).collect();
         declared.push(declaration);
-        fields.push(Field {
-            member,
-            name,
-            wire,
-            default,
-            may_default_to_null: given.default.is_none(),
-        });
+        fields.push(Field { member, name, wire, default, defaults_to_null });
     }
     let kind = DefinitionKind::Record { fields: declared, is_error: false };
     Ok(Record { definition: definition(name, kind, owner), fields, skipped })
+}
+
+/// The value that serde gives a field that it does not read, unless that is the field's `Default`.
+fn serde_default(
+    field: &Attributes,
+    owner: &Attributes,
+    member: &syn::Member,
+) -> Option<TokenStream> {
+    match (&field.serde.default, &owner.serde.default) {
+        (Some(SerdeDefault::Function(path)), _) => Some(quote!(#path())),
+        (None, Some(SerdeDefault::Function(path))) => Some(quote!(#path().#member)),
+        (None, Some(SerdeDefault::Trait)) => {
+            Some(quote!(<Self as ::core::default::Default>::default().#member))
+        }
+        (Some(SerdeDefault::Trait), _) | (None, None) => None,
+    }
 }
 
 fn enumeration<'a>(
@@ -247,6 +296,13 @@ fn enumeration<'a>(
     for variant in &data.variants {
         let given = style.read_variant(&variant.attrs, Place::SYMBOL)?;
         let name = names.take(own_name(&variant.ident), &given)?.0;
+        if let Some(span) = given.serde.alias.filter(|_| !given.is_as_is) {
+            return Err(refusal(
+                span,
+                "alias",
+                "a symbol has one name, so give the other a variant",
+            ));
+        }
         match given.default {
             Some((DefaultGiven::Marker, _)) if default.is_none() => default = Some(name.clone()),
             Some((_, span)) => {
@@ -254,13 +310,20 @@ fn enumeration<'a>(
             }
             None => {}
         }
-        symbols.push(Symbol { ident: &variant.ident, name });
+        symbols.push(Symbol {
+            ident: &variant.ident,
+            name,
+            other: given.serde.other.filter(|_| !given.is_as_is),
+        });
     }
     // Rust's own default stands in, as it does for apache-avro.
     let is_rusts =
         |variant: &syn::Variant| variant.attrs.iter().any(|it| it.path().is_ident("default"));
-    let default =
-        default.or_else(|| Some(symbols[data.variants.iter().position(is_rusts)?].name.clone()));
+    let other =
+        symbols.iter().find(|symbol| symbol.other.is_some()).map(|symbol| symbol.name.clone());
+    let default = default
+        .or(other)
+        .or_else(|| Some(symbols[data.variants.iter().position(is_rusts)?].name.clone()));
     let kind = DefinitionKind::Enum {
         symbols: symbols.iter().map(|symbol| symbol.name.clone()).collect(),
         default,
@@ -276,6 +339,9 @@ fn union<'a>(data: &'a DataEnum, owner: &Attributes, style: Style) -> Result<Bod
             fields.iter().next().filter(|field| fields.len() == 1 && field.ident.is_none())
         else {
             let mut given = style.read_variant(&variant.attrs, Place::VARIANT)?;
+            if let Some(span) = given.serde.other.filter(|_| !given.is_as_is) {
+                return Err(refusal(span, "other", "a union has no default, so list every branch"));
+            }
             given.rename_all = given.rename_all.or(owner.rename_all_fields.clone());
             let name =
                 full_name(names.take(own_name(ident), &given)?, None, owner.namespace.as_ref())?;

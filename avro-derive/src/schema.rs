@@ -117,8 +117,8 @@ fn own(item: &Item<'_>) -> Schema {
 fn record(item: &Item<'_>, record: &Record<'_>, stamp: u64) -> Schema {
     let part = |json| {
         let fields = record.fields.iter().map(|field| {
-            let (schema, may_be_null) = (field.wire.schema(), field.may_default_to_null);
-            quote!((#schema::describe, #may_be_null))
+            let (schema, defaults_to_null) = (field.wire.schema(), &field.defaults_to_null);
+            quote!((#schema::describe, #defaults_to_null))
         });
         quote!(Written(#json, &[#(#fields),*]))
     };
@@ -159,7 +159,7 @@ fn default_check(field: &Field<'_>) -> Option<TokenStream> {
     Some(quote_spanned!(*span=> ::core::assert!(#schema::SHAPE.takes(&#literal), #message)))
 }
 
-fn literal(json: &Json) -> TokenStream {
+pub(crate) fn literal(json: &Json) -> TokenStream {
     let variant = match (&json.value, json.as_i64()) {
         (_, Some(number)) => quote!(Integer(#number)),
         (JsonValue::Null, _) => quote!(Null),

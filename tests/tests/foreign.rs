@@ -1,4 +1,4 @@
-//! Other crates' types convert exactly, or not at all.
+//! Other crates' types convert exactly or not at all, except that a time is cut to its unit.
 
 use std::fmt::Debug;
 use std::str::FromStr;
@@ -50,7 +50,6 @@ fn times_agree_on_both_sides_of_1970() {
 
 #[test]
 fn a_time_that_does_not_fit_is_an_error() {
-    refused::<Utc, TimestampMillis>("2024-01-01T00:00:00.0001Z", "rounded");
     refused::<jiff::Timestamp, TimestampNanos>("3000-01-01T00:00:00Z", "outside the range");
     refused::<chrono::NaiveTime, TimeMillis>("23:59:60", "outside the range");
     for extreme in [i64::MIN, i64::MAX] {
@@ -98,4 +97,58 @@ fn the_bridge_makes_an_error_a_record_and_changes_nothing_else() {
     let [bridged, expected] =
         [(&ours).try_into().unwrap(), apache_avro::Schema::parse_str(&json("record")).unwrap()];
     assert_eq!(serde_json::to_value(bridged).unwrap(), serde_json::to_value(expected).unwrap());
+}
+
+#[test]
+fn a_time_is_cut_down_to_the_unit() {
+    fn cut<T: Convert<W> + FromStr<Err: Debug>, W: ToString>(text: &str) -> String {
+        parse::<T>(text).to_avro().unwrap().to_string()
+    }
+    for day in ["1969-12-31", "2026-03-04"] {
+        let [fine, millis] = ["59.999999999Z", "59.999Z"].map(|end| format!("{day}T23:59:{end}"));
+        assert_eq!(cut::<Utc, TimestampMillis>(&fine), millis);
+        assert_eq!(cut::<jiff::Timestamp, TimestampMillis>(&fine), millis);
+    }
+    assert_eq!(cut::<chrono::NaiveTime, TimeMicros>("23:59:59.9999999"), "23:59:59.999999");
+    let before = SystemTime::UNIX_EPOCH - Duration::from_nanos(1);
+    assert_eq!(Convert::<TimestampMillis>::to_avro(&before).unwrap(), TimestampMillis(-1));
+}
+
+#[test]
+fn each_stated_range_is_what_the_type_takes() {
+    #[track_caller]
+    fn check<T: Convert<W>, W>(wire: fn(i64) -> W) {
+        for (edge, outward) in [(*T::RANGE.start(), -1), (*T::RANGE.end(), 1)] {
+            assert!(T::from_avro(wire(edge)).is_ok(), "{edge}");
+            assert!(edge.checked_add(outward).is_none_or(|it| T::from_avro(wire(it)).is_err()));
+        }
+    }
+    check::<Utc, _>(TimestampMillis);
+    check::<Utc, _>(TimestampNanos);
+    check::<chrono::NaiveDateTime, _>(LocalTimestampMicros);
+    check::<chrono::NaiveTime, _>(TimeMicros);
+    check::<chrono::NaiveDate, _>(|days| Date(days as i32));
+    check::<jiff::Timestamp, _>(TimestampMillis);
+    check::<jiff::civil::DateTime, _>(LocalTimestampMicros);
+    check::<jiff::civil::Time, _>(TimeMicros);
+    check::<jiff::civil::Date, _>(|days| Date(days as i32));
+    check::<SystemTime, _>(TimestampMillis);
+}
+
+#[test]
+fn the_build_knows_which_decimal_defaults_fit() {
+    use avro_runtime::__private::{Literal, holds};
+    type Wide = Decimal<80, 40>;
+    let most = "79228162514264337593543950335";
+    let texts = ["0", "1", "-1.28", "0.0000000000000000000000000001", most];
+    let beyond = ["0.00000000000000000000000000001", "79228162514264337593543950336"];
+    for (text, fits) in texts.map(|it| (it, true)).into_iter().chain(beyond.map(|it| (it, false))) {
+        for text in [text.to_owned(), format!("-{}", text.trim_prefix('-'))] {
+            let number: Wide = parse(&text);
+            let bytes: String = number.as_be_bytes().iter().copied().map(char::from).collect();
+            let default = Literal::Text(bytes.leak(), Some(number.as_be_bytes().len()));
+            assert_eq!(holds::<Wide, rust_decimal::Decimal>(&default), fits, "{text}");
+            assert_eq!(rust_decimal::Decimal::from_avro(number).is_ok(), fits, "{text}");
+        }
+    }
 }

@@ -142,3 +142,11 @@ fn random_times_vary() {
     let first = random.next_encoded().unwrap().to_vec();
     assert_ne!(random.next_encoded().unwrap(), first);
 }
+
+#[test]
+fn a_uuid_must_be_one() {
+    let schema = avro_tests::schema("record R { uuid? id; }");
+    let encode = |id: &str| Value::from(Record::new().with("id", id)).encode(&schema);
+    assert_eq!(encode("7D1C0A44-0000-4000-8000-00000000beef").unwrap().len(), 38);
+    assert_mentions(encode("banana").unwrap_err(), &["id", "\"banana\" is not a UUID"]);
+}

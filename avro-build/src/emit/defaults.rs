@@ -1,10 +1,11 @@
 //! Defaults, as Rust expressions.
 
-use avro_idl::{DefaultValue, LogicalType};
+use avro_idl::{DefaultValue, Finding, LogicalType};
 use proc_macro2::{Literal, TokenStream};
 use quote::{ToTokens, quote};
 
 use super::{Emitter, types};
+use crate::options::tokens;
 use crate::plan::{Field, ItemId, ItemKind, Ty};
 
 impl Emitter<'_> {
@@ -35,7 +36,44 @@ impl Emitter<'_> {
         }
     }
 
-    pub(super) fn value(self, value: &DefaultValue, ty: &Ty) -> TokenStream {
+    /// The expression for a field's default, if it has one.
+    pub(super) fn default(self, field: &Field<'_>) -> Option<TokenStream> {
+        let place = field.source.default.as_ref()?.span;
+        Some(Self { default_place: Some(place), ..self }.value(field.default.as_ref()?, &field.ty))
+    }
+
+    /// Only the compiler knows the range of a type that an option names, so it gets a constant that
+    /// fails with the default's place in the schema.
+    fn range_check(
+        self,
+        logical: LogicalType,
+        rust: &str,
+        value: &DefaultValue,
+    ) -> Option<TokenStream> {
+        let literal = match value {
+            DefaultValue::Int(_) | DefaultValue::Long(_) => {
+                let number = primitive(value);
+                quote!(Integer(#number))
+            }
+            DefaultValue::Bytes(bytes) if logical != LogicalType::BigDecimal => {
+                let (text, length) =
+                    (String::from_iter(bytes.iter().copied().map(char::from)), bytes.len());
+                let text: TokenStream = format!("\"{}\"", text.escape_unicode()).parse().ok()?;
+                quote!(Text(#text, ::core::option::Option::Some(#length)))
+            }
+            _ => return None,
+        };
+        let cause = format!("`{rust}` cannot hold this default");
+        let help = format!("change the default, or choose another type for {}", logical.keyword());
+        let message = self.plan.set.describe(&Finding::new(self.default_place, cause, &help));
+        let (wire, rust, private) =
+            (types::logical_type(logical), tokens(rust), quote!(::avro_runtime::__private));
+        Some(quote! {
+            const _: () = ::core::assert!(#private::holds::<#wire, #rust>(&#private::Literal::#literal), "{}", #message);
+        })
+    }
+
+    fn value(self, value: &DefaultValue, ty: &Ty) -> TokenStream {
         match (ty, value) {
             (Ty::Option(null, content), DefaultValue::Union(branch, value)) => {
                 let content = match (&**content, branch.cmp(&(*null as usize))) {
@@ -69,9 +107,12 @@ impl Emitter<'_> {
                 quote!(::std::boxed::Box::new(#value))
             }
             (Ty::Logical(logical), _) => logical_value(*logical, value),
-            (Ty::Converted(logical, _), _) => {
-                let (wire, value) = (types::logical_type(*logical), logical_value(*logical, value));
-                quote!(::avro_runtime::__private::converted::<#wire, _>(#value))
+            (Ty::Converted(logical, rust), _) => {
+                let (wire, check) =
+                    (types::logical_type(*logical), self.range_check(*logical, rust, value));
+                let value = logical_value(*logical, value);
+                let value = quote!(::avro_runtime::__private::converted::<#wire, _>(#value));
+                check.map_or(value.clone(), |check| quote!({ #check #value }))
             }
             (_, DefaultValue::String(text)) => self.string(text),
             (Ty::Bytes, _) if self.plan.options.bytes.is_some() => {

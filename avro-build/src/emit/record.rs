@@ -85,9 +85,9 @@ impl Emitter<'_> {
 
     fn construction(self, item: &Item<'_>, fields: &[Field<'_>]) -> TokenStream {
         let ident = &item.ident;
-        let values = fields.iter().map(|field| match &field.default {
-            Some(default) => {
-                let (ident, value) = (&field.ident, self.value(default, &field.ty));
+        let values = fields.iter().map(|field| match self.default(field) {
+            Some(value) => {
+                let ident = &field.ident;
                 quote!(#ident: #value)
             }
             None => from_parameter(field),

@@ -63,7 +63,7 @@ impl Emitter<'_> {
                 lints::type_complexity([&field.ty].into_iter()),
             ]);
             let (name, ty, value) =
-                (default_function(index), self.ty(&field.ty), self.value(default, &field.ty));
+                (default_function(index), self.ty(&field.ty), self.default(field)?);
             Some(quote!(#allow fn #name() -> #ty { #value }))
         };
         self.serde(|| {

@@ -52,7 +52,7 @@ pub(super) fn lower<'a>(set: &'a SchemaSet, options: &'a Options) -> Plan<'a> {
         .iter()
         .enumerate()
         .for_each(|(index, service)| modules[service.module].services.push(index));
-    Plan { options, modules, items: lowering.items, services }
+    Plan { set, options, modules, items: lowering.items, services }
 }
 
 pub(super) struct Lowering<'a> {

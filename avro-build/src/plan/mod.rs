@@ -24,6 +24,7 @@ pub(crate) type ModuleId = usize;
 pub(crate) const ROOT: ModuleId = 0;
 
 pub(crate) struct Plan<'a> {
+    pub(crate) set: &'a SchemaSet,
     pub(crate) options: &'a Options,
     pub(crate) modules: Vec<Module>,
     pub(crate) items: Vec<Item<'a>>,

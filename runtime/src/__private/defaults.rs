@@ -1,5 +1,8 @@
 //! Builds the defaults of generated types, which were checked when the schema was compiled.
 
+use super::Literal;
+use crate::AvroSchema;
+use crate::adapter::{Adapter, As, Convert};
 use crate::logical::{BigDecimal, Uuid};
 
 pub fn uuid(text: &str) -> Uuid {
@@ -10,9 +13,23 @@ pub fn big_decimal(bytes: &[u8]) -> BigDecimal {
     BigDecimal::from_wire(bytes).expect("the default was checked")
 }
 
+/// For a [`FieldPart`](super::FieldPart). A closure for each field would be slower to compile.
+pub fn always() -> bool {
+    true
+}
+
+pub fn never() -> bool {
+    false
+}
+
+/// Whether [`converted`] takes this default, as far as `T` states its range.
+pub const fn holds<W: AvroSchema, T: Convert<W>>(default: &Literal) -> bool {
+    <As<W> as Adapter<T>>::Schema::SHAPE.takes(default)
+}
+
 /// A default of a field whose logical type has another Rust type.
-pub fn converted<W, T: crate::adapter::Convert<W>>(default: W) -> T {
-    T::from_avro(default).expect("the schema's default should fit the type chosen for its field")
+pub fn converted<W, T: Convert<W>>(default: W) -> T {
+    T::from_avro(default).expect("`from_avro` should take every default within `Convert::RANGE`")
 }
 
 /// A default of a type that another crate has generated.

@@ -1,12 +1,15 @@
 use std::borrow::Cow;
 use std::marker::PhantomData;
+use std::ops::RangeInclusive;
 
 use super::{Adapter, DecodeAs, EncodeAs};
+use crate::schema::{SchemaBuilder, Shape};
 use crate::{AvroSchema, Decode, Encode, Encoder, Result, Source};
 
 /// A type that stands for the Avro type `W`, which is usually a [logical](crate::logical) one.
 ///
-/// A value that the other side cannot hold exactly is an error. Numbers, `SystemTime`, and with
+/// A value that the other side cannot hold is an error, except that a time is cut down to the
+/// unit of `W`, as in Java. Numbers, `SystemTime`, and with
 /// their features the types of chrono, jiff, uuid, rust_decimal and bigdecimal have this trait.
 ///
 /// ```
@@ -40,10 +43,26 @@ use crate::{AvroSchema, Decode, Encode, Encoder, Result, Source};
     note = "implement `avro_runtime::adapter::Convert` for it, or turn on its crate's feature of avro-runtime"
 )]
 pub trait Convert<W>: Sized {
+    /// If `W` is a date or a time, the numbers of it that [`from_avro`](Self::from_avro) takes.
+    /// A schema's default outside them fails the build.
+    const RANGE: RangeInclusive<i64> = i64::MIN..=i64::MAX;
+
+    /// If `W` is a decimal, the most bits and decimal places that `from_avro` takes.
+    #[doc(hidden)]
+    const DECIMAL_SIZE: Option<(u32, u32)> = None;
+
     /// The same value as a `W`.
+    ///
+    /// # Errors
+    ///
+    /// If `W` cannot hold it.
     fn to_avro(&self) -> Result<W>;
 
     /// The same value as this type.
+    ///
+    /// # Errors
+    ///
+    /// If this type cannot hold it.
     fn from_avro(value: W) -> Result<Self>;
 }
 
@@ -63,8 +82,20 @@ impl<W: AvroSchema + Clone> Convert<W> for W {
 #[derive(Debug)]
 pub struct As<W>(PhantomData<fn() -> W>);
 
-impl<W: AvroSchema, T> Adapter<T> for As<W> {
-    type Schema = W;
+impl<W: AvroSchema, T: Convert<W>> Adapter<T> for As<W> {
+    type Schema = Narrowed<W, T>;
+}
+
+/// The schema of `W`, with only the defaults that `T` can hold.
+#[derive(Debug)]
+pub struct Narrowed<W, T>(PhantomData<fn() -> (W, T)>);
+
+impl<W: AvroSchema, T: Convert<W>> AvroSchema for Narrowed<W, T> {
+    const SHAPE: Shape = W::SHAPE.narrowed(T::RANGE, T::DECIMAL_SIZE);
+
+    fn describe(builder: &mut SchemaBuilder) -> avro_idl::Type {
+        W::describe(builder)
+    }
 }
 
 impl<W: Encode, T: Convert<W>> EncodeAs<T> for As<W> {

@@ -1,6 +1,8 @@
+use std::ops::RangeInclusive;
+
 use chrono::{DateTime, Datelike, NaiveDate, NaiveDateTime, NaiveTime, Timelike, Utc};
 
-use super::clock::{NANOS, Nanos, in_units, out_of_range};
+use super::clock::{NANOS, Nanos, in_units, out_of_range, range};
 use crate::Result;
 use crate::adapter::Convert;
 use crate::logical::Date;
@@ -16,6 +18,8 @@ fn joined(seconds: i64, fraction: u32) -> Option<i128> {
 }
 
 impl Nanos for DateTime<Utc> {
+    const SECONDS: (i64, i64) = (Self::MIN_UTC.timestamp(), Self::MAX_UTC.timestamp());
+
     fn nanos(&self) -> Option<i128> {
         joined(self.timestamp(), self.nanosecond())
     }
@@ -29,6 +33,8 @@ impl Nanos for DateTime<Utc> {
 }
 
 impl Nanos for NaiveDateTime {
+    const SECONDS: (i64, i64) = DateTime::<Utc>::SECONDS;
+
     fn nanos(&self) -> Option<i128> {
         self.and_utc().nanos()
     }
@@ -39,6 +45,8 @@ impl Nanos for NaiveDateTime {
 }
 
 impl Nanos for NaiveTime {
+    const SECONDS: (i64, i64) = (0, 86_399);
+
     fn nanos(&self) -> Option<i128> {
         joined(self.num_seconds_from_midnight().into(), self.nanosecond())
     }
@@ -52,6 +60,8 @@ impl Nanos for NaiveTime {
 }
 
 impl Convert<Date> for NaiveDate {
+    const RANGE: RangeInclusive<i64> = range::<NaiveDateTime>(86_400 * NANOS);
+
     fn to_avro(&self) -> Result<Date> {
         Date::from_ymd(self.year(), self.month() as u8, self.day() as u8)
     }

@@ -8,6 +8,8 @@ use crate::logical::Decimal;
 impl<const PRECISION: u32, const SCALE: u32> Convert<Decimal<PRECISION, SCALE>>
     for rust_decimal::Decimal
 {
+    const DECIMAL_SIZE: Option<(u32, u32)> = Some((96, Self::MAX_SCALE));
+
     #[inline]
     fn to_avro(&self) -> Result<Decimal<PRECISION, SCALE>> {
         Decimal::rescaled(Some(self.mantissa()), self.scale().into(), || Ok(self.to_string()))

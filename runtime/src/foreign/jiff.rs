@@ -1,7 +1,9 @@
+use std::ops::RangeInclusive;
+
 use jiff::civil::{self, DateTime, Time};
 use jiff::{SignedDuration, Timestamp};
 
-use super::clock::{NANOS, Nanos, in_units, out_of_range};
+use super::clock::{NANOS, Nanos, in_units, out_of_range, range};
 use crate::Result;
 use crate::adapter::Convert;
 use crate::logical::Date;
@@ -18,6 +20,9 @@ fn span(nanos: i128) -> Option<SignedDuration> {
 }
 
 impl Nanos for Timestamp {
+    /// Those of `DateTime`, less the largest offset at each end.
+    const SECONDS: (i64, i64) = (-377_705_023_201, 253_402_207_200);
+
     fn nanos(&self) -> Option<i128> {
         Some(self.as_nanosecond())
     }
@@ -28,6 +33,9 @@ impl Nanos for Timestamp {
 }
 
 impl Nanos for DateTime {
+    /// The years from -9999 to 9999.
+    const SECONDS: (i64, i64) = (-377_705_116_800, 253_402_300_799);
+
     fn nanos(&self) -> Option<i128> {
         Some(self.duration_since(EPOCH).as_nanos())
     }
@@ -38,6 +46,8 @@ impl Nanos for DateTime {
 }
 
 impl Nanos for Time {
+    const SECONDS: (i64, i64) = (0, 86_399);
+
     fn nanos(&self) -> Option<i128> {
         Some(self.duration_since(Self::MIN).as_nanos())
     }
@@ -48,6 +58,8 @@ impl Nanos for Time {
 }
 
 impl Convert<Date> for civil::Date {
+    const RANGE: RangeInclusive<i64> = range::<DateTime>(86_400 * NANOS);
+
     fn to_avro(&self) -> Result<Date> {
         Date::from_ymd(self.year().into(), self.month() as u8, self.day() as u8)
     }

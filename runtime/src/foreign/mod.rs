@@ -18,7 +18,7 @@ use crate::logical::{self, Decimal, Uuid};
 #[cfg(any(feature = "bigdecimal", feature = "chrono", feature = "jiff", feature = "uuid"))]
 macro_rules! written_as {
     ($rust:ty => $wire:ty) => {
-        crate::impls::schema_of! { <> $rust where [] => $wire; }
+        crate::impls::schema_of! { <> $rust where [] => <crate::adapter::As<$wire> as crate::adapter::Adapter<$rust>>::Schema; }
 
         impl crate::Encode for $rust {
             fn encode(&self, out: &mut crate::Encoder<'_>) -> Result<()> {

@@ -22,7 +22,7 @@ pub enum Part {
 }
 
 /// A hand-written field's type, and whether null is its default if that comes first.
-pub type FieldPart = (Describe, bool);
+pub type FieldPart = (Describe, fn() -> bool);
 
 /// Collects named types on a list, so that neither recursion nor long chains use the stack.
 #[derive(Default)]
@@ -126,7 +126,7 @@ impl SchemaBuilder {
             (Part::Json(_, links), _) => links.iter().for_each(|describe| _ = describe(self)),
             (Part::Fixed(_, given), DefinitionKind::Fixed { size }) => *size = *given,
             (Part::Written(_, parts), DefinitionKind::Record { fields, .. }) => {
-                for (index, (field, (describe, may_be_null))) in
+                for (index, (field, (describe, defaults_to_null))) in
                     fields.iter_mut().zip(*parts).enumerate()
                 {
                     field.ty = describe(self);
@@ -135,7 +135,7 @@ impl SchemaBuilder {
                     } else if let TypeKind::Union(branches) = &field.ty.kind
                         && branches
                             .first()
-                            .is_some_and(|first| *may_be_null && first.kind == TypeKind::Null)
+                            .is_some_and(|first| first.kind == TypeKind::Null && defaults_to_null())
                     {
                         field.default = Some(JsonValue::Null.into());
                     }

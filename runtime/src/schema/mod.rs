@@ -1,6 +1,7 @@
 //! Schemas at run time.
 
 mod builder;
+mod decimal_size;
 mod layout;
 mod outline;
 #[allow(missing_docs)] // Only generated code uses it.

@@ -1,7 +1,11 @@
 //! What the compiler knows of a type's schema: enough to refuse an illegal union, a default of the
 //! wrong type, and a field that differs from a schema file.
 
+use std::ops::RangeInclusive;
+
 use avro_idl::LogicalType;
+
+use super::decimal_size::has_size;
 
 /// A type's schema, down to the named types in it.
 #[derive(Clone, Copy)]
@@ -16,7 +20,13 @@ pub struct Shape {
 /// A named type has the stamp of the definition that it was generated from or is bound to, or 0.
 #[derive(Clone, Copy)]
 enum Form {
-    Primitive { logical: Option<LogicalType>, least: i64, most: i64 },
+    Primitive {
+        logical: Option<LogicalType>,
+        least: i64,
+        most: i64,
+        /// The most bits and places of a decimal.
+        decimal_size: Option<(u32, u32)>,
+    },
     Holding(&'static Shape),
     Union(&'static [Shape]),
     Nullable(u32, &'static Shape),
@@ -54,11 +64,32 @@ impl Shape {
     }
 
     const fn primitive(bit: u32) -> Self {
-        Self::single(1 << bit, Form::Primitive { logical: None, least: i64::MIN, most: i64::MAX })
+        Self::single(
+            1 << bit,
+            Form::Primitive { logical: None, least: i64::MIN, most: i64::MAX, decimal_size: None },
+        )
     }
 
     pub(crate) const fn within(self, least: i64, most: i64) -> Self {
-        Self { form: Form::Primitive { logical: None, least, most }, ..self }
+        self.narrowed(least..=most, None)
+    }
+
+    /// The same schema, of a Rust type that holds only some of its values.
+    pub(crate) const fn narrowed(
+        mut self,
+        range: RangeInclusive<i64>,
+        size: Option<(u32, u32)>,
+    ) -> Self {
+        if let Form::Primitive { least, most, decimal_size, .. } = &mut self.form {
+            if *least < *range.start() {
+                *least = *range.start();
+            }
+            if *most > *range.end() {
+                *most = *range.end();
+            }
+            *decimal_size = size;
+        }
+        self
     }
 
     pub const fn meaning(mut self, meaning: LogicalType) -> Self {
@@ -188,6 +219,14 @@ impl Shape {
             {
                 Self::INT.kinds | Self::LONG.kinds | FLOATING
             }
+            (
+                Form::Primitive {
+                    logical: Some(LogicalType::Decimal { scale, .. }),
+                    decimal_size: Some(size),
+                    ..
+                },
+                Literal::Text(bytes, length),
+            ) => return length.is_some() && has_size(bytes, scale, size),
             (_, Literal::Null) => Self::NULL.kinds,
             (_, Literal::Boolean) => Self::BOOLEAN.kinds,
             (_, Literal::Number) => FLOATING,

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::{Record, Value};
+use crate::logical::Uuid;
 use crate::schema::{Branch, Field, Layout, Node, NodeId, Outline};
 use crate::{Encode, Encoder, Error, Result, Schema, Writable};
 
@@ -28,7 +29,7 @@ fn value(layout: &Layout, mut node: NodeId, value: &Value, out: &mut Encoder<'_>
         (Node::Long, Value::Long(number)) => number.encode(out),
         (Node::Float, Value::Float(number)) => number.encode(out),
         (Node::Double, Value::Double(number)) => number.encode(out),
-        (Node::String, Value::String(text)) => text.encode(out),
+        (Node::String, Value::String(text)) if layout.logical(node).is_none() => text.encode(out),
         _ => complex(layout, node, value, out),
     }
 }
@@ -44,6 +45,7 @@ fn complex(layout: &Layout, node: NodeId, given: &Value, out: &mut Encoder<'_>) 
             key.encode(out)?;
             value(layout, *item, given, out).map_err(|error| error.at_key(key))
         }),
+        (Node::String, Value::String(uuid)) => uuid.parse::<Uuid>()?.encode(out),
         (wanted, _) => {
             Leaf::of(wanted, given).ok_or_else(|| unfit(layout, node, given, ""))?.encode(out)
         }

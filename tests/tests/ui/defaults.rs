@@ -13,6 +13,10 @@ struct Entry {
     small: u8,
     #[avro(default = r#"["Sad"]"#)]
     moods: Vec<Mood>,
+    #[avro(logical_type = "timestamp-millis", default = 253402300799000)]
+    until: jiff::Timestamp,
+    #[avro(default = "[2932897]")]
+    days: Vec<jiff::civil::Date>,
 }
 
 fn main() {}

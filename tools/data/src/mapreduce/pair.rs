@@ -20,7 +20,8 @@ impl<K: AvroSchema, V: AvroSchema> AvroSchema for Pair<K, V> {
         const JSON: &str = r#"{"type": "record", "name": "org.apache.avro.mapred.Pair", "fields": [
             {"name": "key", "type": "null", "doc": ""},
             {"name": "value", "type": "null", "doc": "", "order": "ignore"}]}"#;
-        let part = &const { Part::Written(JSON, &[(K::describe, false), (V::describe, false)]) };
+        let part =
+            &const { Part::Written(JSON, &[(K::describe, || false), (V::describe, || false)]) };
         builder.named("org.apache.avro.mapred.Pair", part)
     }
 }
