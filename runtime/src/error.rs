@@ -36,6 +36,7 @@ struct Details {
     file: Option<PathBuf>,
     /// Any other places, outermost first, each with a colon after it.
     parts: String,
+    is_not_utf8: bool,
 }
 
 enum Cause {
@@ -65,6 +66,7 @@ impl Error {
             record: None,
             file: None,
             parts: String::new(),
+            is_not_utf8: false,
         }))
     }
 
@@ -73,6 +75,14 @@ impl Error {
     #[inline(never)]
     pub fn invalid(message: impl fmt::Display) -> Self {
         Self::new(Cause::Invalid(message.to_string()))
+    }
+
+    #[cold]
+    pub(crate) fn not_utf8(valid_bytes: usize) -> Self {
+        let mut error =
+            Self::invalid(format_args!("a string is not UTF-8 at its byte {valid_bytes}"));
+        error.0.is_not_utf8 = true;
+        error
     }
 
     #[cold]
@@ -200,6 +210,11 @@ impl Error {
         matches!(self.0.cause, Cause::Mismatch(_))
     }
 
+    /// Whether an encoded string is not UTF-8, which Java reads with U+FFFD in place of the fault.
+    pub fn is_not_utf8(&self) -> bool {
+        self.0.is_not_utf8
+    }
+
     /// The failure of the underlying reader or writer, if that is the cause.
     pub fn io_error(&self) -> Option<&io::Error> {
         match &self.0.cause {
@@ -228,7 +243,7 @@ impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         /// How much of each end of a long path is shown.
         const SHOWN: usize = 8;
-        let Details { cause, trail, owner, line, block, record, file, parts } = &*self.0;
+        let Details { cause, trail, owner, line, block, record, file, parts, .. } = &*self.0;
         f.write_str(parts)?;
         if let Some(file) = file {
             write!(f, "{}: ", file.display())?;

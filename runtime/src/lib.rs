@@ -58,6 +58,7 @@ mod random;
 mod resolve;
 pub mod rpc;
 mod schema;
+pub mod text;
 mod traits;
 pub mod value;
 

@@ -65,7 +65,8 @@ impl<'a> Values<'a> {
             Schema::LocalTimestampMicros => both(Value::LocalTimestampMicros, self.long()),
             Schema::Float => {
                 let number = self.int() as f32 / 1000.0;
-                (Value::Float(number), json!(f64::from(number)))
+                // Through text, since `json!` would widen it.
+                (Value::Float(number), serde_json::to_string(&number).unwrap().parse().unwrap())
             }
             Schema::Double => both(Value::Double, self.long() as f64 / 1e9),
             Schema::String => both(Value::String, self.text()),

@@ -164,7 +164,10 @@ fn json_spells_numbers_as_java_does() {
         json::to_string(&numbers).unwrap(),
         r#"[1.0,0.001,1.0E7,-1.25E-5,-0.0,"NaN","-Infinity"]"#
     );
-    assert_eq!(json::to_string(&0.1_f32).unwrap(), "0.10000000149011612");
+    let floats = vec![0.1_f32, 0.001, 1e-4, -16_777_216.0];
+    assert_eq!(json::to_string(&floats).unwrap(), "[0.1,0.001,1.0E-4,-1.6777216E7]");
+    let infinities = json::from_str::<Vec<f32>>(r#"["INF", "-INF"]"#).unwrap();
+    assert_eq!(infinities, [f32::INFINITY, f32::NEG_INFINITY]);
     assert_eq!(json::to_string(&vec![0_u8, 0x1f, b'"', 0xff]).unwrap(), r#""\u0000\u001F\"ÿ""#);
 }
 

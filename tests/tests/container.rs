@@ -343,3 +343,20 @@ fn a_large_record_does_not_shrink_the_blocks_after_it() {
         std::iter::from_fn(|| Some(blocks.next_block().unwrap()?.records())).collect();
     assert!(counts.len() < 150 && counts.iter().sum::<u64>() == 20_000, "{counts:?}");
 }
+
+#[test]
+fn a_deflate_block_need_not_be_finished() {
+    let header = avro_tests::file_of::<i32>(&[], &WriteOptions::new().codec(Codec::Deflate));
+    let sync = &header[header.len() - 16..];
+    let read = |blocks: &[(u8, &[u8])]| {
+        let block = |&(records, stored): &(u8, &[u8])| {
+            [&[2 * records, 2 * stored.len() as u8], stored, sync].concat()
+        };
+        let file = [header.clone(), blocks.iter().flat_map(block).collect()].concat();
+        Reader::<i32>::new(&file[..]).unwrap().collect::<Result<Vec<_>, _>>()
+    };
+    // Two stored bytes, and then the empty stored block with which zlib flushes.
+    let flushed = b"\0\x02\0\xfd\xff\x02\x04\0\0\0\xff\xff";
+    assert_eq!(read(&[(0, b""), (2, flushed)]).unwrap(), [1, 2]);
+    assert!(read(&[(1, b"")]).is_err() && read(&[(2, &flushed[..6])]).is_err());
+}

@@ -294,7 +294,9 @@ fn a_schema_that_refuses_some_values_does_not_read_every_one() {
     let check = |writer: &str, reader: &str| {
         let [writer, reader] =
             [writer, reader].map(|ty| schema(&format!("record R {{ {ty} a; }}")));
-        avro_runtime::__private::data::check_every_value(&writer, &reader).ok()
+        avro_runtime::__private::data::check_every_value(&writer, &reader)
+            .ok()
+            .map(|losses| !losses.is_empty())
     };
     assert_eq!(
         [check("string", "uuid"), check("bytes", "decimal(4, 2)"), check("bytes", "string")],

@@ -218,3 +218,19 @@ fn nesting_is_refused_before_the_stack_ends() {
         assert_eq!(json_of(&[("a.avdl", &chain)], "R0").matches("record").count(), 5000);
     });
 }
+
+#[test]
+fn a_doc_comment_that_is_dropped_gets_a_warning() {
+    let idl = "/** 1 */ namespace a;
+        /** 2 */ /** Kept */ record R {
+          /** 3 */ int /** Kept */ a;
+          /** Kept */ int /** Kept */ b, c; /** 4 */
+        }
+        /** Kept */ @x(1) /** 5 */ enum E { /** 6 */ A } /**/ /* Plain */
+        /** 7 */";
+    let warnings = load(&[("a.avdl", idl)]).unwrap().warnings();
+    let mut lines: Vec<_> = warnings.iter().map(|it| it.split(':').nth(1).unwrap()).collect();
+    lines.sort_unstable();
+    assert_eq!(lines, ["1", "2", "3", "4", "6", "6", "7"]);
+    assert_mentions(&warnings[0], &["doc comment", "dropped"]);
+}

@@ -55,7 +55,19 @@ fn the_plain_form_has_readable_text_and_no_wrappers() {
             r#""\u0001\u0000\u0000\u0000\u0002\u0000\u0000\u0000A\u0000\u0000\u0000""#,
             r#""P1M2DT0.065S""#,
         ),
-        ("float", "0.10000000149011612", "0.1"),
+        ("float", "0.1", "0.1"),
+        ("union { long, double }", r#"{"double":2.0}"#, "2.0"),
+        ("union { long, float }", r#"{"float":2.0}"#, "2.0"),
+        ("union { long, double }", r#"{"long":9007199254740993}"#, "9007199254740993"),
+        ("union { decimal(5, 2), double }", r#"{"double":1.5}"#, "1.5"),
+        ("union { double, decimal(5, 2) }", r#"{"bytes":"A"}"#, r#""0.65""#),
+        ("union { long, string }", r#"{"string":"1"}"#, r#""1""#),
+        ("time_ms", "86400000", r#""24:00:00.000""#),
+        ("time_ms", "-2147483648", r#""-596:31:23.648""#),
+        // These would come back as something else if they stood alone.
+        (TWINS, r#"{"B":{"n":1}}"#, r#"{"B":{"n":1}}"#),
+        (TWINS, r#"{"map":{"m":1}}"#, r#"{"map":{"m":1}}"#),
+        ("union { string, time_ms }", r#"{"string":"10:00"}"#, r#"{"string":"10:00"}"#),
         ("double?", r#"{"double":"NaN"}"#, r#""NaN""#),
         ("union { float, double, long, int }", r#"{"long":1}"#, "1"),
         ("union { int, float, double }", r#"{"double":0.5}"#, "0.5"),
@@ -76,7 +88,14 @@ fn the_plain_form_takes_what_people_write() {
     let cases = [
         ("timestamp_ms", r#""1970-01-01 02:00+02:00""#, "0"),
         ("timestamp_ms", r#""1970-01-01t00:00:00.5000z""#, "500"),
-        ("timestamp_ms", "7", "7"),
+        ("timestamp_ms", r#""1970-01-01 00:00:01 UTC""#, "1000"),
+        ("timestamp_ms", "1767225600000", "1767225600000"),
+        ("date", "19782", "19782"),
+        ("time_ms", r#""24:00""#, "86400000"),
+        ("long?", r#""9007199254740993""#, r#"{"long":9007199254740993}"#),
+        ("double", r#""1.5""#, "1.5"),
+        ("boolean", r#""true""#, "true"),
+        ("union { double, long }", "9007199254740993.0", r#"{"long":9007199254740993}"#),
         ("decimal(5, 2)", "1.5", r#""\u0000\u0096""#),
         ("long", "12.0", "12"),
         ("int", "1e3", "1000"),
@@ -128,6 +147,11 @@ fn bad_json_names_its_field_and_cause() {
         ("date", Form::Plain, r#""03/04/2026""#, "of the form 1970-01-01"),
         ("decimal(5, 2)", Form::Plain, "1.005", "more than 2 digits"),
         (TWINS, Form::Plain, r#"{"n":1}"#, "fits both A and B"),
+        ("timestamp_ms?", Form::Plain, "1767225600", "--epoch-numbers"),
+        ("date", Form::Plain, "20260304", "--epoch-numbers"),
+        ("time_ms", Form::Plain, r#""25:00""#, "not a valid"),
+        ("long", Form::Plain, "4.00638E+12", "cut off"),
+        ("long", Form::Avro, r#""1""#, "expected long"),
     ];
     for (ty, form, json, cause) in cases {
         assert_mentions(field(ty, form, json, form).unwrap_err(), &["line 1: field f", cause]);
@@ -244,5 +268,44 @@ fn an_escape_is_found_wherever_it_is_in_a_long_string() {
         let json = serde_json::to_string(&text).unwrap();
         assert_eq!(avro_runtime::json::to_string(&text).unwrap(), json);
         assert_eq!(avro_runtime::json::from_str::<String>(&json).unwrap(), text);
+    }
+}
+
+#[test]
+fn a_number_keeps_its_digits_if_any_branch_can() {
+    let ty = "union { double, decimal(30, 2) }";
+    let again = |json| field(ty, Form::Plain, json, Form::Plain).unwrap();
+    assert_eq!(again("12345678901234567.89"), r#""12345678901234567.89""#);
+    assert_eq!(again("0.1234567890123456789"), "0.12345678901234568");
+}
+
+#[test]
+fn the_plain_form_reads_back_what_it_prints() {
+    for seed in 0..400 {
+        let schema: Schema = avro_tests::random_schema::record(seed).to_string().parse().unwrap();
+        let mut random = avro_runtime::Random::new(&schema, 1).unwrap();
+        for _ in 0..10 {
+            let mut json = Vec::new();
+            Converter::new(&schema, Form::Plain)
+                .to_json(random.next_encoded().unwrap(), &mut json)
+                .unwrap();
+            let json = String::from_utf8(json).unwrap();
+            let again = convert(&schema, Form::Plain, &json, Form::Plain);
+            let [again, json] =
+                [again.unwrap_or_else(|error| panic!("seed {seed}: {error}")), json]
+                    .map(|text| serde_json::from_str::<serde_json::Value>(&text).unwrap());
+            assert_eq!(again, json, "seed {seed}");
+        }
+    }
+}
+
+#[test]
+fn options_let_in_unknown_keys_and_early_counts() {
+    let schema = schema("record A { int n = 0; } record R { A? a; timestamp_ms at; }");
+    let converter = Converter::new(&schema, Form::Plain).ignore_unknown().epoch_numbers();
+    for a in [r#"{"x": [{}], "n": 1}"#, r#"{"A": {"n": 1}}"#] {
+        let mut binary = Vec::new();
+        converter.to_binary(&format!(r#"{{"y": "}}", "a": {a}, "at": 7}}"#), &mut binary).unwrap();
+        assert_eq!(binary, [2, 2, 14], "{a}");
     }
 }

@@ -17,7 +17,9 @@ pub(super) fn schema_files(
     let mut fail = |message: String| report.errors.push(Diagnostic::new(message));
     let mut patterns = Vec::new();
     for glob in excludes {
-        match Pattern::new(glob.trim_start_matches("./").trim_end_matches('/')) {
+        // Shells negate a class with `^`, and the library only with `!`.
+        match Pattern::new(&glob.trim_start_matches("./").trim_end_matches('/').replace("[^", "[!"))
+        {
             Ok(pattern) => patterns.push(pattern),
             Err(error) => fail(format!("the exclude `{glob}` is not a valid glob: {error}")),
         }

@@ -211,11 +211,12 @@ impl Parser<'_> {
     fn fields(&mut self, namespace: &str) -> Syntax<Vec<Field>> {
         let mut fields = Vec::new();
         self.body(|parser| {
-            let doc = parser.doc()?;
+            let mut doc = parser.shared_doc()?;
             let ty = parser.annotated_type(namespace, 0)?;
             loop {
-                fields.push(parser.variable(ty.clone(), doc.clone())?);
+                fields.push(parser.variable(ty.clone(), &mut doc)?);
                 if !parser.scanner.eat(b',')? {
+                    parser.drop_if_unused(doc);
                     return parser.semicolon();
                 }
             }
@@ -237,9 +238,9 @@ impl Parser<'_> {
         let name = self.word("the name of a message")?;
         self.scanner.expect(b'(')?;
         let request = self.list(b')', |parser| {
-            let doc = parser.doc()?;
+            let mut doc = parser.shared_doc()?;
             let ty = parser.annotated_type(namespace, 0)?;
-            parser.variable(ty, doc)
+            parser.variable(ty, &mut doc).inspect(|_| parser.drop_if_unused(doc))
         })?;
         let one_way = self.eat_keyword("oneway")?;
         let mut errors = Vec::new();

@@ -39,8 +39,9 @@ pub(crate) fn parse(text: &str, file: usize, report: &mut Report) -> (Document, 
     let dialect = Dialect { number: number::java_number, java_escapes: true };
     let scanner = Scanner::new(text, file, dialect);
     let mut parser = Parser { scanner, report, document: Document::default(), imports: Vec::new() };
-    if let Err(problem) = parser.file() {
-        parser.report.errors.push(*problem);
+    match parser.file() {
+        Ok(()) => parser.drop_doc_comments(),
+        Err(problem) => parser.report.errors.push(*problem),
     }
     parser.document.is_partial = parser.report.errors.len() > errors_before;
     (parser.document, parser.imports)

@@ -21,6 +21,20 @@ impl Word<'_> {
     }
 }
 
+/// The doc comment before a type that one or more fields have.
+pub(super) struct SharedDoc {
+    text: Option<String>,
+    /// Its place, until a field takes it.
+    unused: Option<Span>,
+}
+
+impl SharedDoc {
+    pub(super) fn take(&mut self) -> Option<String> {
+        self.unused = None;
+        self.text.clone()
+    }
+}
+
 /// The length of the identifier at the start of `text`: parts joined by dots or dashes.
 fn word_length(text: &str) -> usize {
     let part = |text: &str| {
@@ -83,9 +97,35 @@ impl<'a> Parser<'a> {
         if is_adjacent {
             self.scanner.doc_comments.pop();
         }
-        // What is left documents nothing.
-        self.scanner.doc_comments.clear();
-        Ok(is_adjacent.then(|| doc::text(&self.scanner.text[comment.start..comment.end])))
+        self.drop_doc_comments();
+        let text = || doc::text(&self.scanner.text[comment.start..comment.end]);
+        Ok(is_adjacent.then(text))
+    }
+
+    pub(super) fn shared_doc(&mut self) -> Syntax<SharedDoc> {
+        self.scanner.peek()?;
+        let place = self.scanner.doc_comments.last().copied();
+        let text = self.doc()?;
+        Ok(SharedDoc { unused: place.filter(|_| text.is_some()), text })
+    }
+
+    pub(super) fn drop_if_unused(&mut self, doc: SharedDoc) {
+        if let Some(comment) = doc.unused {
+            self.warn_of_dropped_doc(comment);
+        }
+    }
+
+    /// Warns of the doc comments that have been passed and not taken.
+    pub(super) fn drop_doc_comments(&mut self) {
+        for comment in std::mem::take(&mut self.scanner.doc_comments) {
+            self.warn_of_dropped_doc(comment);
+        }
+    }
+
+    fn warn_of_dropped_doc(&mut self, comment: Span) {
+        let warning = Diagnostic::at(comment, "this doc comment documents nothing, and is dropped");
+        let help = "put it right before a declaration and its annotations, or start it with `/*`";
+        self.report.warnings.push(warning.help(help));
     }
 
     pub(super) fn annotations(&mut self, owner: &'static str) -> Syntax<Attributes> {

@@ -1,7 +1,7 @@
 //! Types, and the fields and parameters that have them.
 
 use super::Parser;
-use super::tokens::Word;
+use super::tokens::{SharedDoc, Word};
 use crate::diagnostic::Diagnostic;
 use crate::json::Syntax;
 use crate::parse::{MAX_TYPE_NESTING, too_deep};
@@ -152,8 +152,10 @@ impl Parser<'_> {
     }
 
     /// Reads the name, annotations and default that follow a type.
-    pub(super) fn variable(&mut self, ty: Written, shared_doc: Option<String>) -> Syntax<Field> {
-        let doc = self.doc()?.or(shared_doc);
+    ///
+    /// `shared_doc` stood before the type, and is for each name that has no doc of its own.
+    pub(super) fn variable(&mut self, ty: Written, shared_doc: &mut SharedDoc) -> Syntax<Field> {
+        let doc = self.doc()?.or_else(|| shared_doc.take());
         let mut annotations = self.annotations("a field")?;
         let name = self.word("a name")?;
         let default = if self.scanner.eat(b'=')? { Some(self.scanner.value()?) } else { None };

@@ -7,6 +7,7 @@ use crate::binary::{Decoder, Input};
 use crate::container::Writer;
 pub use crate::container::lock::Lock;
 pub use crate::pipeline::{Pipeline, thread_count};
+pub use crate::resolve::Losses;
 use crate::{Encoder, Error, Limits, Result, Schema, Writable};
 
 /// What a writer's options ask of the blocks that [`write_block`] is given.
@@ -46,16 +47,6 @@ pub fn encode<T: Writable>(value: &T, schema: &Schema, out: &mut Vec<u8>) -> Res
     Encoder::append(out, &Limits::new(), |out| value.write(out, schema))
 }
 
-/// Encodes a logical type from its text. `size` is that of its fixed, if it is on one.
-pub fn encode_logical(
-    logical: avro_idl::LogicalType,
-    size: Option<usize>,
-    text: &str,
-    out: &mut Vec<u8>,
-) -> Result<()> {
-    Encoder::append(out, &Limits::new(), |out| crate::json::parse_logical(logical, size, text, out))
-}
-
 #[inline]
 pub fn json_string(text: &str, out: &mut Vec<u8>) {
     crate::json::write_string(text, out, usize::MAX);
@@ -82,8 +73,8 @@ pub fn take_long(bytes: &mut &[u8]) -> Result<i64> {
     input.small_long().inspect(|_| *bytes = input.rest())
 }
 
-/// It is an error unless `reader` can read every value of `writer`. Says whether it loses anything.
-pub fn check_every_value(writer: &Schema, reader: &Schema) -> Result<bool> {
+/// It is an error unless `reader` can read every value of `writer`.
+pub fn check_every_value(writer: &Schema, reader: &Schema) -> Result<Losses> {
     crate::resolve::check_every_value(writer, reader)
 }
 

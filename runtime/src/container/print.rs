@@ -7,7 +7,7 @@ use super::parallel::LARGE;
 use super::unpacker::Parcel;
 use super::{Block, Reader};
 use crate::Result;
-use crate::json::Form;
+use crate::json::Style;
 
 /// A block as lines of JSON with their number, or as it was.
 type Printed = Result<(Vec<u8>, u64), Parcel>;
@@ -19,7 +19,7 @@ impl<T: 'static, R: Read> Reader<T, R> {
     pub(crate) fn print_blocks(
         self,
         threads: usize,
-        form: Form,
+        style: Style,
         spare: Arc<Mutex<Vec<Vec<u8>>>>,
     ) -> Result<impl Iterator<Item = Result<Printed>>> {
         let print = move |block: &mut Block<T>, parcel: Parcel| {
@@ -30,7 +30,7 @@ impl<T: 'static, R: Read> Reader<T, R> {
                 .block_bytes(limits.block_bytes.min(LARGE))
                 .record_memory(limits.record_memory.min(LARGE));
             block.load(parcel).ok()?;
-            while block.read_json(form, &mut json).ok()? {
+            while block.print(style, &mut json).ok()? {
                 json.push(b'\n');
                 records += 1;
                 if json.len() > LARGE {

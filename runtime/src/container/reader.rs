@@ -8,7 +8,7 @@ use super::unpacker::{Encoded, Unpacker};
 use super::{Header, ReadOptions};
 use crate::datum::{ReadNew, ReadOver};
 use crate::inbox::Parsed;
-use crate::json::{Form, Print};
+use crate::json::{Form, Print, Style};
 use crate::{Datum, Readable, Result, Schema, Viewable};
 
 /// Reads a file's records one at a time, holding one block in memory.
@@ -135,11 +135,15 @@ impl<T, R: Read> Reader<T, R> {
     /// Adds the next record to `json`, as UTF-8 on one line, and says whether there was one.
     /// An error leaves `json` as it was.
     pub fn read_json(&mut self, form: Form, json: &mut Vec<u8>) -> Result<bool> {
+        self.print(form.into(), json)
+    }
+
+    pub(crate) fn print(&mut self, style: Style, json: &mut Vec<u8>) -> Result<bool> {
         Ok(self.has_record()?
             && self
                 .unpacker
                 .records()
-                .next(|reading| Ok(Print::new(&reading.reader, form, &reading.limits, json)))
+                .next(|reading| Ok(Print::new(&reading.reader, style, &reading.limits, json)))
                 .map(|()| true)?)
     }
 

@@ -3,39 +3,25 @@
 use std::borrow::Cow;
 
 use super::read::Parser;
-use crate::schema::{Branch, Layout, Node, NodeId};
+use crate::schema::{Attempt, Branch, Node, NodeId, Reading};
 use crate::{Encoder, Error, Result};
 
 /// Trials can nest, so together they may read the JSON only so many times over.
 const MAX_REREADING: usize = 512;
 
-const LAST_RANK: u8 = 5;
-
-/// How soon a branch is tried for a value that starts with `first`, if it could be that at all.
-/// The more particular types come first, and of the numbers those that lose nothing.
-#[inline]
-fn rank(layout: &Layout, node: NodeId, first: u8) -> Option<u8> {
-    let is_logical = layout.logical(node).is_some();
-    Some(match (first, &layout[node]) {
-        (b'n', Node::Null)
-        | (b't' | b'f', Node::Boolean)
-        | (b'[', Node::Array(_))
-        | (b'{', Node::Record(..)) => 0,
-        (b'{', Node::Map(_)) => 1,
-        (b'n' | b't' | b'f' | b'[' | b'{', _) => return None,
-        (b'"', Node::Enum(..)) => 0,
-        (b'"', _) if is_logical => 1,
-        (b'"', Node::String) => 2,
-        (b'"', Node::Float | Node::Double) => 3,
-        (b'"', Node::Fixed(..)) => 4,
-        (b'"', Node::Bytes) => LAST_RANK,
-        (b'"', _) => return None,
-        (_, Node::Int | Node::Long) => u8::from(is_logical) * LAST_RANK,
-        (_, Node::Double) => 1,
-        (_, Node::Float) => 2,
-        (_, Node::Bytes | Node::Fixed(..)) if is_logical => 3,
-        _ => return None,
-    })
+/// How well an object fits a branch. The least is the best.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Fit {
+    /// With how many of its fields the object leaves out.
+    Record {
+        left_out: usize,
+    },
+    Map,
+    /// A record that has no fields for some of the keys.
+    Ignoring {
+        unknown: usize,
+        left_out: usize,
+    },
 }
 
 impl Parser<'_> {
@@ -46,28 +32,64 @@ impl Parser<'_> {
         out: &mut Encoder<'_>,
     ) -> Result<()> {
         let (layout, first) = (self.layout, self.tokens.peek()?);
-        let ranked = branches
-            .iter()
-            .enumerate()
-            .filter_map(|(index, branch)| Some((rank(layout, branch.node, first)?, index)));
-        let mut counted = ranked.clone();
+        if !matches!(first, b'n' | b'[' | b'{') {
+            return self.scalar_branch(union, first, out);
+        }
+        let could_be = |&index: &usize| {
+            matches!(
+                (first, &layout[branches[index].node]),
+                (b'n', Node::Null)
+                    | (b'[', Node::Array(_))
+                    | (b'{', Node::Record(..) | Node::Map(_))
+            )
+        };
+        let candidates = (0..branches.len()).filter(could_be);
+        let mut counted = candidates.clone();
         let index = match (counted.next(), counted.next()) {
-            (None, _) if first == b'{' && self.is_wrapper(branches)? => {
-                return self.wrapped_union(union, branches, out);
-            }
+            (None, _) if first == b'{' && self.is_wrapper(branches)? => None,
             (None, _) => return Err(self.unfit(union)),
-            (Some((_, only)), None) => only,
-            _ if first != b'{' => return self.first_taker(union, branches, first, out),
-            _ => match self.only_owner(branches, ranked.clone()) {
-                Some(index) => index,
-                None => match self.object_branch(union, branches, ranked.collect(), out)? {
-                    Some(index) => index,
-                    None => return self.wrapped_union(union, branches, out),
-                },
+            (Some(only), None) if first != b'{' || !self.may_be_wrapped(branches, only)? => {
+                Some(only)
+            }
+            _ => match self.only_owner(branches, candidates.clone()) {
+                Some(index) => Some(index),
+                None => self.object_branch(union, branches, candidates.collect(), out)?,
             },
         };
+        let Some(index) = index else { return self.wrapped_union(union, branches, out) };
         out.output.count(index);
         self.value(branches[index].node, out)
+    }
+
+    /// Whether the next object could be a wrapper, though the branch `only` is for objects too.
+    #[inline]
+    fn may_be_wrapped(&self, branches: &[Branch], only: usize) -> Result<bool> {
+        let is_record = matches!(self.layout[branches[only].node], Node::Record(..));
+        // Looking costs time, so an optional record is spared it. But one that ignores unknown keys
+        // would take a wrapper for an object with nothing in it.
+        let is_possible = self.ignores_unknown || branches.len() > 2;
+        Ok(is_record && is_possible && self.is_wrapper(branches)?)
+    }
+
+    /// Writes a string, a number or a boolean as the first branch in the ranking that takes it.
+    fn scalar_branch(&mut self, union: NodeId, first: u8, out: &mut Encoder<'_>) -> Result<()> {
+        use Reading::{Decimal, Digits, ExactDouble, ExactFloat, String};
+        let ranking = self.layout.ranking(union);
+        let attempts = if first == b'"' { &ranking.quoted } else { &ranking.unquoted };
+        // The usual value is of the first branch, and has a quicker way.
+        if let [Attempt { reading, node, branch: Some(index) }, later @ ..] = &attempts[..]
+            && (matches!(reading, String | Digits)
+                || (matches!(reading, ExactDouble | ExactFloat)
+                    && later.iter().all(|it| it.reading != Decimal)))
+        {
+            let length = out.output.len();
+            out.output.count(*index);
+            if self.usual_leaf(*node, first, out).is_some() {
+                return Ok(());
+            }
+            out.output.truncate(length);
+        }
+        self.leaf(union, first, out)
     }
 
     /// Whether the object that comes next starts with the name of a branch.
@@ -85,46 +107,20 @@ impl Parser<'_> {
         branches.iter().any(|branch| self.layout.label(branch.node) == key)
     }
 
-    /// Writes a string or a number as the first branch that takes it.
-    fn first_taker(
-        &mut self,
-        union: NodeId,
-        branches: &[Branch],
-        first: u8,
-        out: &mut Encoder<'_>,
-    ) -> Result<()> {
-        let (layout, length) = (self.layout, out.output.len());
-        for turn in 0..=LAST_RANK {
-            for (index, Branch { node, .. }) in branches.iter().enumerate() {
-                if rank(layout, *node, first) != Some(turn) {
-                    continue;
-                }
-                out.output.count(index);
-                match self.try_leaf(*node, first, out) {
-                    Ok(true) => return Ok(()),
-                    Err(error) if error.is_truncated() || error.is_over_limit() => {
-                        return Err(error);
-                    }
-                    _ => out.output.truncate(length),
-                }
-            }
-        }
-        Err(self.unfit(union))
-    }
-
     /// The one record that has a field for the next object's first key, if the object can be nothing else.
     fn only_owner(
         &self,
         branches: &[Branch],
-        ranked: impl Iterator<Item = (u8, usize)>,
+        candidates: impl Iterator<Item = usize>,
     ) -> Option<usize> {
-        let key = self.first_key().ok()??;
-        let mut takers = ranked.filter(|&(_, index)| match &self.layout[branches[index].node] {
+        let key = self.first_key().ok()?.filter(|_| !self.ignores_unknown)?;
+        let mut takers = candidates.filter(|&index| match &self.layout[branches[index].node] {
             Node::Record(outline, fields) => Self::field_index(outline, fields, &key).is_some(),
             _ => true,
         });
-        let (Some((0, index)), None) = (takers.next(), takers.next()) else { return None };
-        (!self.is_label(branches, &key)).then_some(index)
+        let (Some(index), None) = (takers.next(), takers.next()) else { return None };
+        let is_record = matches!(self.layout[branches[index].node], Node::Record(..));
+        (is_record && !self.is_label(branches, &key)).then_some(index)
     }
 
     /// The record whose fields the object has, or else the map. None means that it is a wrapper.
@@ -132,7 +128,7 @@ impl Parser<'_> {
         &mut self,
         union: NodeId,
         branches: &[Branch],
-        ranked: Vec<(u8, usize)>,
+        candidates: Vec<usize>,
         out: &mut Encoder<'_>,
     ) -> Result<Option<usize>> {
         let (mut ahead, mut keys) = (self.tokens, Vec::new());
@@ -142,20 +138,24 @@ impl Parser<'_> {
             ahead.skip_value()?;
         }
         self.count_trial(ahead.position)?;
-        // By how many fields are left out. A map comes after every record.
-        let mut fitting: Vec<_> = ranked
-            .iter()
-            .filter_map(|&(_, index)| Some((self.left_out(branches[index].node, &keys)?, index)))
-            .collect();
+        let fit = |index: usize| Some((self.fit(branches[index].node, &keys)?, index));
+        let mut fitting: Vec<_> = candidates.into_iter().filter_map(fit).collect();
         fitting.sort_unstable();
+        let best = fitting.first().copied();
         if keys.len() == 1
-            && fitting.first().is_none_or(|best| best.0 == usize::MAX)
+            && !matches!(best, Some((Fit::Record { .. }, _)))
             && self.is_wrapper(branches)?
         {
             let is_named = |branch: &Branch| {
                 self.layout[branch.node].name().is_some_and(|name| name.full() == keys[0])
             };
-            if fitting.is_empty() || branches.iter().any(is_named) {
+            let is_map = match best {
+                Some((Fit::Map, map)) if !branches.iter().any(is_named) => {
+                    self.takes(branches[map].node, out)?
+                }
+                _ => false,
+            };
+            if !is_map {
                 return Ok(None);
             }
         }
@@ -185,20 +185,29 @@ impl Parser<'_> {
         Err(self.unfit(union))
     }
 
-    /// How many of a record's fields the keys leave out, if they could be its fields.
-    fn left_out(&self, node: NodeId, keys: &[impl AsRef<str>]) -> Option<usize> {
-        let Node::Record(outline, fields) = &self.layout[node] else { return Some(usize::MAX) };
-        let mut is_given = vec![false; fields.len()];
+    /// How well an object with these keys fits a record or a map, if it can be one.
+    fn fit(&self, node: NodeId, keys: &[impl AsRef<str>]) -> Option<Fit> {
+        let Node::Record(outline, fields) = &self.layout[node] else { return Some(Fit::Map) };
+        let (mut is_given, mut unknown) = (vec![false; fields.len()], 0);
         for key in keys {
-            is_given[Self::field_index(outline, fields, key.as_ref())?] = true;
+            match Self::field_index(outline, fields, key.as_ref()) {
+                Some(index) => is_given[index] = true,
+                None if self.ignores_unknown => unknown += 1,
+                None => return None,
+            }
         }
         let is_optional = |index| {
             self.layout.default(outline, fields, index).is_some()
                 || self.implied_null(outline, fields, index).is_some()
         };
-        (0..fields.len())
+        let left_out = (0..fields.len())
             .filter(|&index| !is_given[index])
-            .try_fold(0, |count, index| is_optional(index).then_some(count + 1))
+            .try_fold(0, |count, index| is_optional(index).then_some(count + 1))?;
+        Some(if unknown == 0 {
+            Fit::Record { left_out }
+        } else {
+            Fit::Ignoring { unknown, left_out }
+        })
     }
 
     /// Reads the next value as `node`, says whether that worked, and takes it all back.

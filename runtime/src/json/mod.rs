@@ -13,7 +13,6 @@
 
 mod choose;
 mod indent;
-mod logical;
 mod printer;
 mod read;
 mod stream;
@@ -22,12 +21,12 @@ mod tokens;
 mod write;
 
 pub use indent::indent;
-pub(crate) use logical::parse as parse_logical;
 pub use printer::Printer;
 pub use stream::Reader;
 pub(crate) use text::{quoted, string as write_string};
-pub(crate) use write::Print;
+pub(crate) use write::{Print, Style};
 
+use self::read::Settings;
 use crate::binary::{Decoder, Task};
 use crate::{DecodeOwned, Encode, Limits, Result, Schema};
 
@@ -39,7 +38,8 @@ pub enum Form {
     /// that names its branch, and a logical type is its base type.
     #[default]
     Avro,
-    /// Ordinary JSON. A union's value stands alone, and a logical type is readable text.
+    /// Ordinary JSON. A logical type is readable text. A union's value stands alone, unless it would
+    /// then be read back as something else, as with two records that have the same fields.
     Plain,
 }
 
@@ -55,7 +55,7 @@ impl Form {
     /// Reads a value. A record's fields may come in any order, and those left out take defaults.
     pub fn parse<T: DecodeOwned>(self, json: &str) -> Result<T> {
         let mut binary = Vec::with_capacity(json.len() + 16);
-        read::whole(T::schema().layout(), self, &Limits::new(), json.as_bytes(), &mut binary)?;
+        read::whole(T::schema().layout(), &Settings::new(self), json.as_bytes(), &mut binary)?;
         crate::from_slice(&binary)
     }
 }
@@ -85,31 +85,46 @@ pub fn from_str<T: DecodeOwned>(json: &str) -> Result<T> {
 #[derive(Clone, Debug)]
 pub struct Converter {
     schema: Schema,
-    form: Form,
-    limits: Limits,
+    settings: Settings,
 }
 
 impl Converter {
     /// A converter with the default limits.
     pub fn new(schema: &Schema, form: Form) -> Self {
-        Self { schema: schema.clone(), form, limits: Limits::new() }
+        Self { schema: schema.clone(), settings: Settings::new(form) }
     }
 
     /// Replaces the default [`Limits`].
-    pub fn limits(self, limits: Limits) -> Self {
-        Self { limits, ..self }
+    pub fn limits(mut self, limits: Limits) -> Self {
+        self.settings.limits = limits;
+        self
+    }
+
+    /// Passes over the keys of an object that its record has no field for. By default each is an error.
+    #[must_use]
+    pub fn ignore_unknown(mut self) -> Self {
+        self.settings.ignores_unknown = true;
+        self
+    }
+
+    /// In the plain form, takes any whole number for a date or a time as a count in the schema's
+    /// unit. By default a timestamp's must fall between 1980 and 2286, where it can be of no other.
+    #[must_use]
+    pub fn epoch_numbers(mut self) -> Self {
+        self.settings.takes_any_count = true;
+        self
     }
 
     /// Adds one encoded value to `json`, as UTF-8 on one line. An error leaves `json` as it was.
     pub fn to_json(&self, binary: &[u8], json: &mut Vec<u8>) -> Result<()> {
         let start = json.len();
-        Self::print(&self.schema, self.form, &self.limits, binary, json)
+        Self::print(&self.schema, self.settings.form, &self.settings.limits, binary, json)
             .inspect_err(|_| json.truncate(start))
     }
 
     /// Adds the encoding of one JSON value to `binary`. An error leaves `binary` as it was.
     pub fn to_binary(&self, json: &str, binary: &mut Vec<u8>) -> Result<()> {
-        read::whole(self.schema.layout(), self.form, &self.limits, json.as_bytes(), binary)
+        read::whole(self.schema.layout(), &self.settings, json.as_bytes(), binary)
     }
 
     /// Reads a stream of JSON values, such as a file with one on each line.
@@ -125,7 +140,7 @@ impl Converter {
         json: &mut Vec<u8>,
     ) -> Result<()> {
         Decoder::whole(binary, limits, |decoder| {
-            Print::new(schema, form, limits, json).run(decoder)
+            Print::new(schema, form.into(), limits, json).run(decoder)
         })
     }
 }

@@ -3,7 +3,7 @@
 use std::io::{BufWriter, Read, Write};
 use std::sync::Arc;
 
-use super::{Form, Print, indent};
+use super::{Form, Print, Style, indent};
 use crate::binary::{Decoder, Task};
 use crate::container::Reader;
 use crate::inbox::{Inbox, Parsed};
@@ -26,7 +26,7 @@ const BATCH_SIZE: usize = 128 << 10;
 /// ```
 #[derive(Clone, Debug)]
 pub struct Printer {
-    form: Form,
+    style: Style,
     is_pretty: bool,
     head: Option<u64>,
     threads: usize,
@@ -35,12 +35,20 @@ pub struct Printer {
 impl Printer {
     /// Prints all records, each on one line, on the caller's thread.
     pub fn new(form: Form) -> Self {
-        Self { form, is_pretty: false, head: None, threads: 1 }
+        Self { style: form.into(), is_pretty: false, head: None, threads: 1 }
     }
 
     /// Whether to [`indent`] the records.
     pub fn pretty(self, is_pretty: bool) -> Self {
         Self { is_pretty, ..self }
+    }
+
+    /// Whether to print U+FFFD for the bytes of a string that are not UTF-8, as Java does. By
+    /// default such a string is an [error](Error::is_not_utf8).
+    #[must_use]
+    pub fn lossy(mut self, is_lossy: bool) -> Self {
+        self.style.is_lossy = is_lossy;
+        self
     }
 
     /// Stops after this many records.
@@ -61,10 +69,10 @@ impl Printer {
     ) -> Result<u64> {
         self.run(out, |page| {
             if self.threads == 1 || self.head.is_some() {
-                return page.fill(|json| reader.read_json(self.form, json));
+                return page.fill(|json| reader.print(self.style, json));
             }
             let (mut left_over, spare) = (reader.block_reader()?, Arc::default());
-            for block in reader.print_blocks(self.threads, self.form, Arc::clone(&spare))? {
+            for block in reader.print_blocks(self.threads, self.style, Arc::clone(&spare))? {
                 match block? {
                     Ok((json, records)) => {
                         page.records += records;
@@ -73,7 +81,7 @@ impl Printer {
                     }
                     Err(parcel) => {
                         left_over.load(parcel)?;
-                        page.fill(|json| left_over.read_json(self.form, json))?;
+                        page.fill(|json| left_over.print(self.style, json))?;
                     }
                 }
             }
@@ -106,7 +114,7 @@ impl Printer {
         }
         let length = inbox.try_value(&limits, |bytes| {
             let mut decoder = Decoder::new(bytes, &limits);
-            let printed = Print::new(schema, self.form, &limits, json).run(&mut decoder);
+            let printed = Print::new(schema, self.style, &limits, json).run(&mut decoder);
             printed.map(|()| waiting - decoder.input.remaining())
         })?;
         if length == Some(0) {

@@ -1,32 +1,47 @@
 //! JSON to binary under a schema.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
-use avro_idl::LogicalType;
-
+use super::Form;
 use super::tokens::Tokens;
-use super::{Form, logical};
 use crate::binary::{Decoder, out_of_memory};
 use crate::schema::{Branch, Field, Layout, Node, NodeId, Outline};
+use crate::text::{self, Rules};
 use crate::{Encode, Encoder, Error, Limits, Result};
 
 pub(super) const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
+#[derive(Clone, Debug)]
+pub(super) struct Settings {
+    pub(super) form: Form,
+    pub(super) limits: Limits,
+    pub(super) ignores_unknown: bool,
+    pub(super) takes_any_count: bool,
+}
+
+impl Settings {
+    #[inline]
+    pub(super) fn new(form: Form) -> Self {
+        Self { form, limits: Limits::new(), ignores_unknown: false, takes_any_count: false }
+    }
+}
+
 /// Adds the one value that takes up `json` to `binary`.
 pub(super) fn whole(
     layout: &Layout,
-    form: Form,
-    limits: &Limits,
+    settings: &Settings,
     json: &[u8],
     binary: &mut Vec<u8>,
 ) -> Result<()> {
     let (mut tokens, start) = (Tokens::new(json, true), binary.len());
     tokens.eat_exactly(BYTE_ORDER_MARK);
-    let converted =
-        next(layout, form, limits, &mut tokens, binary).and_then(|()| match tokens.upcoming() {
+    let converted = next(layout, layout.root, settings, &mut tokens, binary).and_then(|()| {
+        match tokens.upcoming() {
             Some(_) => Err(tokens.expected("the end of the JSON")),
             None => Ok(()),
-        });
+        }
+    });
     converted.map_err(|error| {
         binary.truncate(start);
         error.on_line(1 + line_breaks(&json[..tokens.position]))
@@ -42,28 +57,29 @@ pub(super) fn line_breaks(text: &[u8]) -> u64 {
 /// Adds the next value to `binary`. After an error, `tokens` is at the fault.
 pub(super) fn next(
     layout: &Layout,
-    form: Form,
-    limits: &Limits,
+    node: NodeId,
+    settings: &Settings,
     tokens: &mut Tokens<'_>,
     binary: &mut Vec<u8>,
 ) -> Result<()> {
-    let start = binary.len();
+    let (start, limits) = (binary.len(), &settings.limits);
     let ceiling = start.saturating_add(limits.record_memory);
     Encoder::append(binary, limits, |out| {
-        let is_plain = form == Form::Plain;
         let mut parser = Parser {
             layout,
-            is_plain,
+            is_plain: settings.form == Form::Plain,
+            ignores_unknown: settings.ignores_unknown,
+            rules: Rules { bytes_are_latin1: true, takes_any_count: settings.takes_any_count },
             tokens: *tokens,
             ceiling,
             trial_bytes: 0,
             furthest: 0,
             is_ambiguous: false,
         };
-        let converted = parser.value(layout.root, out);
+        let converted = parser.value(node, out);
         tokens.position = parser.tokens.position;
         converted?;
-        if layout.may_have_empty_items {
+        if layout.may_have_empty_items && node == layout.root {
             Decoder::count_empty_items::<false>(&out.output.written()[start..], layout, limits)?;
         }
         parser.check_size(out)
@@ -73,6 +89,8 @@ pub(super) fn next(
 pub(super) struct Parser<'a> {
     pub(super) layout: &'a Layout,
     is_plain: bool,
+    pub(super) ignores_unknown: bool,
+    rules: Rules,
     pub(super) tokens: Tokens<'a>,
     /// The length that the output may reach.
     ceiling: usize,
@@ -108,10 +126,18 @@ impl Parser<'_> {
 
     /// The usual cases of [`leaf`](Self::leaf), at about twice its speed.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn usual_leaf(&mut self, node: NodeId, first: u8, out: &mut Encoder<'_>) -> Option<()> {
+    pub(super) fn usual_leaf(
+        &mut self,
+        node: NodeId,
+        first: u8,
+        out: &mut Encoder<'_>,
+    ) -> Option<()> {
         let tokens = &mut self.tokens;
         let written = match self.layout[node] {
             Node::Null => return tokens.eat_null().then_some(()),
+            Node::Int | Node::Long if self.is_plain && self.layout.logical(node).is_some() => {
+                return None;
+            }
             Node::Int => tokens.plain_integer(i32::MAX.into())?.encode(out),
             Node::Long => tokens.plain_integer(i64::MAX)?.encode(out),
             Node::Float => tokens.plain_float::<f32>()?.encode(out),
@@ -124,70 +150,47 @@ impl Parser<'_> {
         written.ok()
     }
 
-    fn leaf(&mut self, node: NodeId, first: u8, out: &mut Encoder<'_>) -> Result<()> {
-        if self.try_leaf(node, first, out)? { Ok(()) } else { Err(self.unfit(node)) }
-    }
-
-    /// Says whether the next value, which holds no others, fits the type. It moves on only if so.
-    #[inline]
-    pub(super) fn try_leaf(
-        &mut self,
-        node: NodeId,
-        first: u8,
-        out: &mut Encoder<'_>,
-    ) -> Result<bool> {
-        let start = self.tokens.position;
-        let fits = if first == b'"' { self.string(node, out) } else { self.word(node, out) };
-        if !matches!(fits, Ok(true)) {
-            self.tokens.position = start;
-        }
-        fits
-    }
-
-    /// Says whether the string fits the type.
-    fn string(&mut self, id: NodeId, out: &mut Encoder<'_>) -> Result<bool> {
-        let (text, node) = (self.tokens.string()?, &self.layout[id]);
-        if self.is_plain
-            && let Some(logical) = self.layout.logical(id)
-        {
-            return logical::parse(logical, node.fixed_size(), &text, out).map(|()| true);
-        }
-        let latin1 = || text.chars().map(|c| u8::try_from(c).ok()).collect::<Option<Vec<_>>>();
-        let written = match node {
-            Node::String => text.encode(out).ok(),
-            Node::Enum(outline, _) => outline.position(&text).map(|index| out.output.count(index)),
-            Node::Bytes => latin1().map(|bytes| out.output.bytes(&bytes)),
-            Node::Fixed(_, size) => {
-                latin1().filter(|bytes| bytes.len() == *size).map(|bytes| out.output.raw(&bytes))
+    /// Reads a value that holds no others. In the plain form, `node` may be a union.
+    pub(super) fn leaf(&mut self, node: NodeId, first: u8, out: &mut Encoder<'_>) -> Result<()> {
+        let (start, is_quoted) = (self.tokens.position, first == b'"');
+        let text = if is_quoted {
+            Some(self.tokens.string()?)
+        } else {
+            crate::binary::utf8(self.tokens.word()?)
+                .filter(|word| is_json_word(word))
+                .map(Cow::from)
+        };
+        let outcome = match (text.as_deref(), &self.layout[node]) {
+            (None, _) => Ok(false),
+            (Some("null"), wanted) if !is_quoted => Ok(matches!(wanted, Node::Null)),
+            (Some(text), _) if self.is_plain => {
+                let ranking = self.layout.ranking(node);
+                let attempts = if is_quoted { &ranking.quoted } else { &ranking.unquoted };
+                self.rules.read(self.layout, attempts, |_| Some(text.into()), out)
             }
-            Node::Float | Node::Double if is_non_finite(&text) => float(node, &text, out),
-            _ => None,
+            (Some(text), wanted) => Ok(self.base_type(wanted, text, is_quoted, out)),
         };
-        Ok(written.is_some())
+        if let Ok(true) = outcome {
+            return Ok(());
+        }
+        self.tokens.position = start;
+        Err(match outcome {
+            Err(reason) if reason.is_over_limit() => reason,
+            Err(reason) => Error::invalid(format_args!("{}: {reason}", self.unfit(node))),
+            Ok(_) => self.unfit(node),
+        })
     }
 
-    /// Says whether the number, boolean or null fits the type.
-    fn word(&mut self, id: NodeId, out: &mut Encoder<'_>) -> Result<bool> {
-        let (word, node) = (self.tokens.word()?, &self.layout[id]);
-        let number =
-            || crate::binary::utf8(word).filter(|text| is_number(text) || is_non_finite(text));
-        let written = match (node, word) {
-            (Node::Null, b"null") => Some(()),
-            (Node::Boolean, b"true" | b"false") => (word == b"true").encode(out).ok(),
-            (Node::Int, _) => integer(word)
-                .and_then(|number| number.try_into().ok())
-                .map(|number| out.output.int(number)),
-            (Node::Long, _) => integer(word).map(|number| out.output.long(number)),
-            (Node::Float | Node::Double, _) => number().and_then(|text| float(node, text, out)),
-            _ => match (self.layout.logical(id), number()) {
-                (
-                    Some(logical @ (LogicalType::Decimal { .. } | LogicalType::BigDecimal)),
-                    Some(text),
-                ) if self.is_plain => Some(logical::parse(logical, node.fixed_size(), text, out)?),
-                _ => None,
-            },
-        };
-        Ok(written.is_some())
+    /// Says whether the text is the type in the Avro form, where logical types make no difference.
+    fn base_type(&self, node: &Node, text: &str, is_quoted: bool, out: &mut Encoder<'_>) -> bool {
+        match node {
+            Node::Float | Node::Double if !is_quoted || text::is_non_finite(text) => {
+                text::float(node, text, false, out).unwrap_or(false)
+            }
+            _ if is_quoted => self.rules.string(node, text, out),
+            Node::Boolean => text.parse::<bool>().is_ok_and(|value| value.encode(out).is_ok()),
+            _ => text::whole(text).is_some_and(|number| text::integer(node, number, out)),
+        }
     }
 
     pub(super) fn wrapped_union(
@@ -305,8 +308,16 @@ impl Parser<'_> {
             let fault = |text: std::fmt::Arguments<'_>| {
                 Error::invalid(text).in_field(&format!("{key:.60}"))
             };
-            let index = Self::field_index(outline, fields, &key)
-                .ok_or_else(|| fault(format_args!("record {} has no such field", outline.name)))?;
+            let Some(index) = Self::field_index(outline, fields, &key) else {
+                if self.ignores_unknown {
+                    self.tokens.skip_value()?;
+                    continue;
+                }
+                let record = &outline.name;
+                return Err(fault(format_args!(
+                    "record {record} has no such field; set --ignore-unknown to leave it out"
+                )));
+            };
             if index < done || places[index].is_some() {
                 return Err(fault(format_args!("it is given twice")));
             }
@@ -349,35 +360,9 @@ impl Parser<'_> {
     }
 }
 
-fn is_non_finite(text: &str) -> bool {
-    matches!(text, "NaN" | "Infinity" | "-Infinity")
-}
-
-/// Parsing does the rest of the checking.
-fn is_number(text: &str) -> bool {
-    text.trim_prefix('-').starts_with(|c: char| c.is_ascii_digit())
-}
-
-/// A whole number, which may also be spelled `12.0` or `1e3`.
-#[inline]
-fn integer(word: &[u8]) -> Option<i64> {
-    let text = crate::binary::utf8(word).filter(|text| is_number(text))?;
-    text.parse().ok().or_else(|| {
-        // A union tries every fraction as a whole number first, and this spares making an error.
-        (text.ends_with(['0', '.']) || text.contains(['e', 'E'])).then_some(())?;
-        text.parse::<crate::logical::Decimal<19, 0>>().ok()?.unscaled()?.try_into().ok()
-    })
-}
-
-/// Writes nothing for a number that is too large for the type.
-fn float(node: &Node, text: &str, out: &mut Encoder<'_>) -> Option<()> {
-    let in_range = |is_finite: bool| is_finite || is_non_finite(text);
-    match node {
-        Node::Float => {
-            text.parse::<f32>().ok().filter(|number| in_range(number.is_finite()))?.encode(out).ok()
-        }
-        _ => {
-            text.parse::<f64>().ok().filter(|number| in_range(number.is_finite()))?.encode(out).ok()
-        }
-    }
+/// Parsing does the rest of a number's checking.
+fn is_json_word(word: &str) -> bool {
+    word.trim_prefix('-').starts_with(|c: char| c.is_ascii_digit())
+        || matches!(word, "true" | "false" | "null")
+        || text::is_non_finite(word)
 }

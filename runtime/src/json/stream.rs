@@ -109,13 +109,18 @@ impl State {
         if let none @ (None | Some(false)) = self.find_value(inbox)? {
             return Ok(none);
         }
-        let Converter { schema, form, limits } = &self.converter;
+        let Converter { schema, settings } = &self.converter;
         let (is_closed, mut reached) = (inbox.is_closed, 0);
-        let converted = inbox.try_value(limits, |json| {
+        let converted = inbox.try_value(&settings.limits, |json| {
             let mut tokens = Tokens::new(json, is_closed);
             self.encoded.clear();
-            let converted =
-                read::next(schema.layout(), *form, limits, &mut tokens, &mut self.encoded);
+            let converted = read::next(
+                schema.layout(),
+                schema.layout().root,
+                settings,
+                &mut tokens,
+                &mut self.encoded,
+            );
             // A value that never ends is reported where it starts.
             if !converted.as_ref().is_err_and(|error| error.is_truncated()) {
                 reached = tokens.position;

@@ -103,26 +103,27 @@ pub(super) fn integer(value: impl Into<i64>, out: &mut Vec<u8>) {
 pub(super) fn shortest<F: zmij::Float + Into<f64> + Copy>(value: F, out: &mut Vec<u8>) {
     match value.into().is_finite() {
         true => out.extend_from_slice(zmij::Buffer::new().format_finite(value).as_bytes()),
-        false => double(value.into(), out),
+        false => as_java(value, out),
     }
 }
 
-pub(super) fn double(value: f64, out: &mut Vec<u8>) {
+/// The same digits, in Java's choice between `0.001` and `1.0E-4`.
+pub(super) fn as_java<F: zmij::Float + Into<f64> + Copy>(number: F, out: &mut Vec<u8>) {
+    let value: f64 = number.into();
     match value {
         f64::INFINITY => out.extend_from_slice(b"\"Infinity\""),
         f64::NEG_INFINITY => out.extend_from_slice(b"\"-Infinity\""),
         _ if value.is_nan() => out.extend_from_slice(b"\"NaN\""),
         _ if value == 0.0 || (1e-3..1e7).contains(&value.abs()) => {
-            out.extend_from_slice(zmij::Buffer::new().format_finite(value).as_bytes());
+            out.extend_from_slice(zmij::Buffer::new().format_finite(number).as_bytes());
         }
-        _ => scientific(value, out),
+        _ => scientific(zmij::Buffer::new().format_finite(number), out),
     }
 }
 
 /// Respells the shortest digits of a number other than zero as `1.25E-7`.
-fn scientific(value: f64, out: &mut Vec<u8>) {
-    let mut buffer = zmij::Buffer::new();
-    let text = buffer.format_finite(value.abs());
+fn scientific(signed: &str, out: &mut Vec<u8>) {
+    let text = signed.trim_prefix('-');
     let (mantissa, exponent) = text.split_once('e').unwrap_or((text, "0"));
     let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
     let mut exponent = exponent.parse::<i32>().expect("it is a number") + whole.len() as i32 - 1;
@@ -130,7 +131,7 @@ fn scientific(value: f64, out: &mut Vec<u8>) {
         exponent -= i32::from(digit == b'0');
         digit == b'0'
     });
-    out.extend((value < 0.0).then_some(b'-'));
+    out.extend((text.len() < signed.len()).then_some(b'-'));
     out.extend(digits.next().into_iter().chain(*b".").chain(digits).chain(*b"0"));
     while let [.., b'0'..=b'9', b'0'] = out[..] {
         out.pop();

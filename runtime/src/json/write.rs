@@ -1,9 +1,27 @@
 //! Binary to JSON under a schema.
 
-use super::{Form, logical, text};
-use crate::binary::{Order, Task, each_field, each_item, out_of_memory};
+use super::read::{self, Settings};
+use super::tokens::Tokens;
+use super::{Form, text};
+use crate::binary::{Decoder, Order, RawSource, Task, each_field, each_item, out_of_memory};
 use crate::schema::{Branch, Field, Layout, Node, NodeId, Outline};
+use crate::text::print_logical;
 use crate::{Limits, Result, Schema, Source};
+
+/// How values are printed.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Style {
+    pub(super) form: Form,
+    /// Whether a string that is not UTF-8 is printed with U+FFFD, in place of an error.
+    pub(super) is_lossy: bool,
+}
+
+impl From<Form> for Style {
+    #[inline]
+    fn from(form: Form) -> Self {
+        Self { form, is_lossy: false }
+    }
+}
 
 /// The task of printing one whole value. An error leaves the output as it was.
 pub(crate) struct Print<'a>(Walker<'a>);
@@ -12,12 +30,18 @@ impl<'a> Print<'a> {
     #[inline]
     pub(crate) fn new(
         schema: &'a Schema,
-        form: Form,
+        Style { form, is_lossy }: Style,
         limits: &Limits,
         out: &'a mut Vec<u8>,
     ) -> Self {
         let ceiling = out.len().saturating_add(limits.record_memory);
-        Self(Walker { layout: schema.layout(), is_plain: form == Form::Plain, ceiling, out })
+        Self(Walker {
+            layout: schema.layout(),
+            is_plain: form == Form::Plain,
+            is_lossy,
+            ceiling,
+            out,
+        })
     }
 }
 
@@ -37,6 +61,7 @@ impl<'de> Task<'de> for Print<'_> {
 struct Walker<'a> {
     layout: &'a Layout,
     is_plain: bool,
+    is_lossy: bool,
     /// The length that the output may reach.
     ceiling: usize,
     out: &'a mut Vec<u8>,
@@ -64,11 +89,12 @@ impl Walker<'_> {
         let layout = self.layout;
         if self.is_plain
             && let Some(logical) = layout.logical(node)
+            && !matches!(layout[node], Node::String)
         {
-            return logical::print(logical, &layout[node], source, self.out);
+            return print_logical(logical, &layout[node], source, self.out);
         }
         match &layout[node] {
-            Node::Union(branches) => self.union(branches, source),
+            Node::Union(branches) => self.union(node, branches, source),
             Node::Record(outline, fields) => self.record(outline, fields, source),
             Node::Array(item) => self.items(*item, false, source),
             Node::Map(item) => self.items(*item, true, source),
@@ -86,8 +112,8 @@ impl Walker<'_> {
             Node::Long => text::integer(source.long()?, self.out),
             Node::Float if self.is_plain => text::shortest(source.float()?, self.out),
             Node::Double if self.is_plain => text::shortest(source.double()?, self.out),
-            Node::Float => text::double(source.float()?.into(), self.out),
-            Node::Double => text::double(source.double()?, self.out),
+            Node::Float => text::as_java(source.float()?, self.out),
+            Node::Double => text::as_java(source.double()?, self.out),
             Node::Bytes => self.bytes(source.decoder().input.bytes()?)?,
             Node::Fixed(_, size) => self.bytes(source.decoder().input.take(*size)?)?,
             Node::String => _ = self.string(source)?,
@@ -104,6 +130,9 @@ impl Walker<'_> {
     #[inline]
     fn string<'de, S: Source<'de>>(&mut self, source: &mut S) -> Result<&'de str> {
         let input = &mut source.decoder().input;
+        if self.is_lossy {
+            return self.lossy_string(input.bytes()?);
+        }
         let (before, string) = (input.rest(), input.str()?);
         let onward = &before[before.len() - input.remaining() - string.len()..];
         if self.out.len() + string.len() <= self.ceiling
@@ -114,12 +143,34 @@ impl Walker<'_> {
         text::string(string, self.out, self.ceiling).ok_or_else(out_of_memory).map(|()| string)
     }
 
+    /// Gives the start of the string that is UTF-8.
+    #[inline(never)]
+    fn lossy_string<'de>(&mut self, bytes: &'de [u8]) -> Result<&'de str> {
+        text::string(&String::from_utf8_lossy(bytes), self.out, self.ceiling)
+            .ok_or_else(out_of_memory)?;
+        Ok(bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid()))
+    }
+
     fn bytes(&mut self, bytes: &[u8]) -> Result<()> {
         text::bytes(bytes, self.out, self.ceiling).ok_or_else(out_of_memory)
     }
 
-    fn union<'de, S: Source<'de>>(&mut self, branches: &[Branch], source: &mut S) -> Result<()> {
-        let branch = &branches[source.branch(branches.len() as u32)? as usize];
+    fn union<'de, S: Source<'de>>(
+        &mut self,
+        union: NodeId,
+        branches: &[Branch],
+        source: &mut S,
+    ) -> Result<()> {
+        let index = source.branch(branches.len() as u32)? as usize;
+        let (branch, start) = (&branches[index], self.out.len());
+        if self.is_plain && branch.has_lookalike {
+            self.value(branch.node, source)?;
+            if !self.reads_back(union, branches, index, start) {
+                self.out.splice(start..start, branch.json_key.bytes());
+                self.out.push(b'}');
+            }
+            return Ok(());
+        }
         if self.is_plain || matches!(self.layout[branch.node], Node::Null) {
             return self.value(branch.node, source);
         }
@@ -127,6 +178,27 @@ impl Walker<'_> {
         self.value(branch.node, source)?;
         self.out.push(b'}');
         Ok(())
+    }
+
+    /// Whether the JSON from `start` on is read as the branch `index`, or as another's equal text.
+    #[inline(never)]
+    fn reads_back(&self, union: NodeId, branches: &[Branch], index: usize, start: usize) -> bool {
+        let (json, settings, mut binary) =
+            (&self.out[start..], Settings::new(Form::Plain), Vec::new());
+        if read::next(self.layout, union, &settings, &mut Tokens::new(json, true), &mut binary)
+            .is_err()
+        {
+            return false;
+        }
+        let (mut decoder, mut again) = (Decoder::new(&binary, &settings.limits), Vec::new());
+        match decoder.branch(branches.len() as u32).map(|read| read as usize) {
+            Ok(read) if read == index => true,
+            Ok(read) if json.starts_with(b"\"") => {
+                let mut walker = Walker { out: &mut again, ceiling: usize::MAX, ..*self };
+                walker.value(branches[read].node, &mut decoder).is_ok() && again == json
+            }
+            _ => false,
+        }
     }
 
     fn record<'de, S: Source<'de>>(

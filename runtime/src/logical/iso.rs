@@ -62,20 +62,48 @@ pub(super) fn fraction(text: &mut &str, per_second: i64) -> Option<i64> {
 
 /// Takes `13:05`, `13:05:09` or `13:05:09.250` off the front, and gives its ticks since midnight.
 #[inline]
-pub(super) fn time(text: &mut &str, per_second: i64) -> Option<i64> {
-    let (hours, minutes) = (digits(text, 2, 2)?, part(text, b':')?);
+fn time(text: &mut &str, per_second: i64) -> Option<i64> {
+    let hours = digits(text, 2, 2).filter(|&hours| hours < 24)?;
+    Some(hours * 3600 * per_second + within_hour(text, per_second)?)
+}
+
+/// Takes `:05`, `:05:09` or `:05:09.250` off the front.
+#[inline(always)]
+fn within_hour(text: &mut &str, per_second: i64) -> Option<i64> {
+    let minutes = part(text, b':')?;
     let (seconds, finer) = if text.starts_with(':') {
         (part(text, b':')?, fraction(text, per_second)?)
     } else {
         (0, 0)
     };
-    let ticks = ((hours * 60 + minutes) * 60 + seconds) * per_second + finer;
-    (hours < 24 && minutes < 60 && seconds < 60).then_some(ticks)
+    (minutes < 60 && seconds < 60).then_some((minutes * 60 + seconds) * per_second + finer)
 }
 
-/// Takes `Z`, `+02`, `+0200` or `+02:00` off the front, and gives its seconds east of UTC.
+/// Takes a time of day off the front, or `24:00`, which is the day's end. The wire can hold any
+/// other number too, which is taken only as it is printed: with all the digits of its unit.
+pub(super) fn time_of_day(text: &mut &str, per_second: i64) -> Option<i64> {
+    let whole_text = *text;
+    if let Some(ticks) = time(text, per_second) {
+        return Some(ticks);
+    }
+    *text = whole_text;
+    let sign = if eat(text, b"-") { -1 } else { 1 };
+    let hours = i128::from(digits(text, 2, 13)?) * 3600 * i128::from(per_second);
+    let is_as_printed = text.len() == ":00:00.".len() + per_second.ilog10() as usize;
+    let ticks = sign * (hours + i128::from(within_hour(text, per_second)?));
+    let is_end_of_day = ticks == i128::from(SECONDS_A_DAY * per_second);
+    ticks.try_into().ok().filter(|_| is_as_printed || is_end_of_day)
+}
+
+/// Takes `Z`, `+02`, `+0200`, `+02:00` or `UTC` off the front, with any space before it, and gives
+/// its seconds east of UTC.
 fn offset(text: &mut &str) -> Option<i64> {
     if eat(text, b"Zz") {
+        return Some(0);
+    }
+    eat(text, b" ");
+    if let Some(rest) = text.strip_prefix("UTC") {
+        *text = rest;
         return Some(0);
     }
     let sign = text.starts_with(['+', '-']).then(|| sign(text))?;

@@ -101,12 +101,13 @@ macro_rules! time_of_day {
             }
         }
 
-        /// Digits finer than the unit are an error, unless they are zeros.
+        /// Digits finer than the unit are an error, unless they are zeros. Of the times outside a
+        /// day, it takes `24:00`, and any other just as it is displayed.
         impl FromStr for $name {
             type Err = Error;
 
             fn from_str(text: &str) -> Result<Self> {
-                iso::whole(text, &Self(0), |text| iso::time(text, $per_second)).map(Self)
+                iso::whole(text, &Self(0), |text| iso::time_of_day(text, $per_second)).map(Self)
             }
         }
 
@@ -156,7 +157,7 @@ macro_rules! timestamp {
             }
         }
 
-        /// An instant needs `Z` or an offset, and a local time must have none. Digits finer than
+        /// An instant needs `Z`, `UTC` or an offset, and a local time must have none. Digits finer than
         /// the unit are an error, unless they are zeros.
         impl FromStr for $name {
             type Err = Error;

@@ -14,6 +14,7 @@ use std::marker::PhantomData;
 
 pub(crate) use avro_idl::resolution::RecordName;
 pub(crate) use cache::PlanCache;
+pub use losses::Losses;
 pub(crate) use losses::check_every_value;
 pub(crate) use reading::{Progress, Reading};
 

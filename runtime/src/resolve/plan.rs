@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use crate::Schema;
 use crate::binary::{Hop, Order};
 use crate::schema::{NodeId, Outline};
+use crate::{Error, Schema};
 
 pub(super) type StepId = usize;
 
@@ -84,6 +84,13 @@ impl RecordPlan {
     /// In the reader's order.
     pub(super) fn visits(&self) -> &[Visit] {
         &self.routes[Order::Schema as usize]
+    }
+
+    /// Names the field that `step` reads as the place of `error`.
+    pub(super) fn locate(&self, error: Error, step: StepId) -> Error {
+        let visit = self.visits().iter().find(|visit| visit.step == step);
+        let name = visit.map_or("", |visit| &self.outline.members()[visit.field]);
+        error.of_record(&self.outline.name).in_field(name)
     }
 
     pub(super) fn visits_mut(&mut self) -> impl Iterator<Item = &mut Visit> {

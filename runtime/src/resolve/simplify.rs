@@ -62,11 +62,7 @@ fn certain_failure(steps: &[Step], users: &[Vec<StepId>], root: StepId) -> Optio
     let Step::Fail(message) = &steps[*chain.last()?] else { return None };
     Some(chain.array_windows().rev().fold(Error::mismatch(message), |error, &[outer, inner]| {
         match &steps[outer] {
-            Step::Record(record) => {
-                let visit = record.visits().iter().find(|visit| visit.step == inner);
-                let name = visit.map_or("", |visit| &record.outline.members()[visit.field]);
-                error.of_record(&record.outline.name).in_field(name)
-            }
+            Step::Record(record) => record.locate(error, inner),
             _ => error,
         }
     }))

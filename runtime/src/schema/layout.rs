@@ -1,12 +1,12 @@
 //! A schema as numbered nodes, for work that has no generated code.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::ops::Index;
 use std::sync::{Arc, OnceLock};
 
 use avro_idl::{Definition, DefinitionKind, Definitions, LogicalType, Name, Order, Type, TypeKind};
 
-use super::Outline;
+use super::{Outline, Ranking, Reading};
 use crate::binary::{Hop, Width};
 use crate::json::quoted;
 use crate::{Encoder, Error, Result};
@@ -18,6 +18,7 @@ pub(crate) struct Layout {
     /// Each node in the model, without what an array, map or union holds.
     types: Vec<Type>,
     hops: Vec<Option<Hop>>,
+    rankings: Vec<OnceLock<Box<Ranking>>>,
     /// Whether a value can have what readers count because it takes no bytes: itself, an array's
     /// items, or all of a record's fields.
     pub(crate) may_have_empty_items: bool,
@@ -47,6 +48,8 @@ pub(crate) struct Branch {
     /// `{"label":`
     pub(crate) json_key: String,
     pub(crate) node: NodeId,
+    /// Whether its values in plain JSON could be taken for other values of another branch.
+    pub(crate) has_lookalike: bool,
 }
 
 pub(crate) struct Field {
@@ -93,6 +96,36 @@ fn hop(nodes: &[(Node, Option<LogicalType>)], id: NodeId) -> Option<Hop> {
     Some(Hop { width, null })
 }
 
+/// For each branch of a union, whether it [has a lookalike](Branch::has_lookalike).
+fn lookalikes(nodes: &[(Node, Option<LogicalType>)], id: NodeId) -> Vec<bool> {
+    let Node::Union(branches) = &nodes[id].0 else { return Vec::new() };
+    let types = || branches.iter().map(|branch| &nodes[branch.node]);
+    if types().filter(|(node, _)| !matches!(node, Node::Null)).count() < 2 {
+        return Vec::new();
+    }
+    let keys = |outline: &Outline| outline.members().iter().cloned().collect::<BTreeSet<_>>();
+    let (mut records, mut has_aliases) = (HashMap::<_, usize>::new(), false);
+    for (node, _) in types() {
+        if let Node::Record(outline, fields) = node {
+            *records.entry(keys(outline)).or_default() += 1;
+            has_aliases |= fields.iter().any(|field| !field.aliases.is_empty());
+        }
+    }
+    let logical_types = types().filter(|(_, logical)| logical.is_some()).count();
+    let has_lookalike = |(node, logical): &(Node, Option<LogicalType>)| match node {
+        Node::Record(outline, _) => has_aliases || records[&keys(outline)] > 1,
+        Node::Map(_) => !records.is_empty(),
+        // A logical type reads many spellings, and prints one.
+        _ => {
+            let is_text = Reading::all_of(node, *logical).iter().any(|it| it.is_quoted());
+            is_text
+                && logical_types > usize::from(logical.is_some())
+                && !matches!(node, Node::Float | Node::Double)
+        }
+    };
+    types().map(has_lookalike).collect()
+}
+
 fn may_have_empty_items(nodes: &[(Node, Option<LogicalType>)], root: NodeId) -> bool {
     // Any other that takes no bytes holds a record of these.
     let is_empty = |id: NodeId| match &nodes[id].0 {
@@ -122,9 +155,19 @@ impl Layout {
             builder.nodes[id].0 = builder.definition(definition);
         }
         let root = builder.ty(schema.root());
+        for id in 0..builder.nodes.len() {
+            let marks = lookalikes(&builder.nodes, id);
+            if let Node::Union(branches) = &mut builder.nodes[id].0 {
+                branches
+                    .iter_mut()
+                    .zip(marks)
+                    .for_each(|(branch, mark)| branch.has_lookalike = mark);
+            }
+        }
         let hops = (0..builder.nodes.len()).map(|id| hop(&builder.nodes, id)).collect();
         Self {
             hops,
+            rankings: builder.nodes.iter().map(|_| OnceLock::new()).collect(),
             may_have_empty_items: may_have_empty_items(&builder.nodes, root),
             nodes: builder.nodes,
             types: builder.types,
@@ -137,6 +180,12 @@ impl Layout {
     #[inline]
     pub(crate) fn hop(&self, id: NodeId) -> Option<Hop> {
         self.hops[id]
+    }
+
+    /// The order in which a type, or the branches of a union, are offered text.
+    #[inline]
+    pub(crate) fn ranking(&self, id: NodeId) -> &Ranking {
+        self.rankings[id].get_or_init(|| Ranking::new(self, id).into())
     }
 
     /// How many nodes there are.
@@ -278,6 +327,7 @@ impl Builder<'_> {
                 let branch = |ty: &Type| Branch {
                     json_key: format!("{{{}:", quoted(ty.kind.label())),
                     node: self.ty(ty),
+                    has_lookalike: false,
                 };
                 Node::Union(branches.iter().map(branch).collect())
             }

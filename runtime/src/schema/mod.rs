@@ -4,6 +4,7 @@ mod builder;
 mod decimal_size;
 mod layout;
 mod outline;
+mod ranking;
 #[allow(missing_docs)] // Only generated code uses it.
 mod shape;
 
@@ -14,6 +15,7 @@ use std::sync::{Arc, OnceLock};
 pub use builder::{Describe, FieldPart, Part, SchemaBuilder};
 pub(crate) use layout::{Branch, Field, Layout, Node, NodeId};
 pub(crate) use outline::Outline;
+pub(crate) use ranking::{Attempt, Ranking, Reading};
 pub use shape::{Literal, Shape};
 
 use crate::resolve::PlanCache;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Record, Value};
 use crate::logical::Uuid;
-use crate::schema::{Branch, Field, Layout, Node, NodeId, Outline};
+use crate::schema::{Branch, Field, Layout, Node, NodeId, Outline, Reading};
 use crate::{Encode, Encoder, Error, Result, Schema, Writable};
 
 impl Writable for Value {
@@ -199,10 +199,8 @@ fn other_branch(
         .zip(0..)
         .filter(|taker| takes(taker.0))
         .collect();
-    // Of the numbers, those that lose nothing come first.
-    takers.sort_by_key(|(node, _)| {
-        u8::from(matches!(node, Node::Float)) * 2 + u8::from(matches!(node, Node::Double))
-    });
+    // A value is of a logical type's base type, so that is what is ranked.
+    takers.sort_by_key(|(node, _)| Reading::all_of(node, None).first());
     match takers[..] {
         [] => Err(unfit(layout, union, value, "")),
         [(first, _), _, ..] if first.name().is_some() => {

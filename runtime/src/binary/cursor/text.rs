@@ -228,6 +228,5 @@ unsafe fn copy_checked(bytes: &[u8], input: &[u8], target: *mut u8) -> bool {
 #[cold]
 #[inline(never)]
 fn not_utf8(bytes: &[u8]) -> Error {
-    let valid = bytes.utf8_chunks().next().map_or(0, |chunk| chunk.valid().len());
-    Error::invalid(format_args!("a string is not UTF-8 at its byte {valid}"))
+    Error::not_utf8(bytes.utf8_chunks().next().map_or(0, |chunk| chunk.valid().len()))
 }

@@ -135,6 +135,9 @@ fn read_all(
 }
 
 /// Bytes after the end of the stream are ignored: Python's `avro` leaves some there.
+///
+/// As in Java, the stream need not be finished, and may have no bytes at all: some writers only
+/// flush. A block that is really cut short still fails, because its records are not all there.
 fn inflate(state: &mut Inflater, mut stored: &[u8], out: &mut Vec<u8>, limit: usize) -> Result<()> {
     state.reset();
     // Blocks of one file tend to be alike.
@@ -144,9 +147,9 @@ fn inflate(state: &mut Inflater, mut stored: &[u8], out: &mut Vec<u8>, limit: us
         out.reserve_exact(size.saturating_sub(out.len()));
         out.resize(size, 0);
         let progress =
-            state.decompress(stored, out, true).map_err(|error| damaged(Codec::Deflate, error))?;
-        let is_done = progress.done;
+            state.decompress(stored, out, false).map_err(|error| damaged(Codec::Deflate, error))?;
         stored = &stored[progress.consumed..];
+        let is_done = progress.done || (stored.is_empty() && !progress.full);
         match state.total_out() as usize {
             length if is_done && length <= limit => {
                 out.truncate(length);

@@ -1,12 +1,13 @@
-//! Logical types as readable text, in the plain form.
+//! Logical types as readable text.
 
 use std::fmt::Display;
 use std::io::Write;
+use std::ops::Range;
 use std::str::FromStr;
 
 use avro_idl::LogicalType;
 
-use super::text;
+use super::number::refuse_cut;
 use crate::logical::{self, DecimalText, Duration, Uuid, *};
 use crate::schema::Node;
 use crate::{Decode, Encode, Encoder, Error, Result, Source};
@@ -34,7 +35,8 @@ fn quote(value: impl Display, out: &mut Vec<u8>) -> Result<()> {
     Ok(write!(out, "\"{value}\"")?)
 }
 
-pub(super) fn print<'de, S: Source<'de>>(
+/// Writes the value in quotes. A UUID on a string is printed as any string is, and not here.
+pub(crate) fn print<'de, S: Source<'de>>(
     logical: LogicalType,
     node: &Node,
     source: &mut S,
@@ -60,15 +62,12 @@ pub(super) fn print<'de, S: Source<'de>>(
         }
         (LogicalType::Uuid, Node::Fixed(..)) => quote(Uuid::from(*input.array::<16>()?), out),
         (LogicalType::Duration, _) => quote(Duration::from(*input.array()?), out),
-        (LogicalType::Uuid, _) => {
-            text::string(input.str()?, out, usize::MAX).ok_or_else(crate::binary::out_of_memory)
-        }
         _ => with_type!(logical, time(source, out), Ok(())),
     }
 }
 
 /// `size` is that of the fixed that carries it, if one does.
-pub(crate) fn parse(
+pub(super) fn parse(
     logical: LogicalType,
     size: Option<usize>,
     text: &str,
@@ -79,12 +78,40 @@ pub(crate) fn parse(
     }
     match (logical, size) {
         (LogicalType::Decimal { precision, scale }, _) => {
+            refuse_cut(text)?;
             logical::encode_decimal(text, precision, scale, size, out)
         }
-        (LogicalType::BigDecimal, _) => text.parse::<BigDecimal>()?.encode(out),
+        (LogicalType::BigDecimal, _) => {
+            refuse_cut(text)?;
+            text.parse::<BigDecimal>()?.encode(out)
+        }
         (LogicalType::Uuid, Some(_)) => out.raw(&<[u8; 16]>::from(text.parse::<Uuid>()?)),
         (LogicalType::Uuid, _) => text.parse::<Uuid>()?.encode(out),
         (LogicalType::Duration, _) => out.raw(&<[u8; 12]>::from(text.parse::<Duration>()?)),
         _ => with_type!(logical, time(text, out), Ok(())),
     }
+}
+
+/// Refuses a number that is more likely to count another unit, or to be a date in digits.
+pub(super) fn check_unit(logical: LogicalType, count: i128) -> Result<()> {
+    use LogicalType::*;
+    /// The years 1980 to 2286. No count of seconds, or of a unit a thousand times finer, is in it.
+    const LIKELY_MILLIS: Range<i128> = 315_532_800_000..10_000_000_000_000;
+    /// The years 1 to 9999.
+    const LIKELY_DAYS: Range<i128> = -719_162..2_932_897;
+    let is_likely = match logical {
+        Date => LIKELY_DAYS.contains(&count),
+        TimeMillis => (0..=86_400_000).contains(&count),
+        TimeMicros => (0..=86_400_000_000).contains(&count),
+        TimestampMillis | LocalTimestampMillis => LIKELY_MILLIS.contains(&count),
+        TimestampMicros | LocalTimestampMicros => LIKELY_MILLIS.contains(&(count / 1_000)),
+        _ => LIKELY_MILLIS.contains(&(count / 1_000_000)),
+    };
+    if is_likely || count == 0 {
+        return Ok(());
+    }
+    Err(Error::invalid(format_args!(
+        "{count} seems to count another unit than that of {logical}; write it in ISO 8601, or if \
+         it is right, set --epoch-numbers"
+    )))
 }
