@@ -1,11 +1,11 @@
 //! Files, folders, globs and standard input.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, IsTerminal, Read, Seek};
 use std::path::{Path, PathBuf};
 
 use crate::failure::{Failure, Result, named};
-use crate::paths::{dash, is_same_file, name, stdout_file};
+use crate::paths::{dash, name, stdout_file};
 use crate::progress::Progress;
 
 pub(crate) struct Input {
@@ -82,7 +82,7 @@ impl<'a> Rereadable<'a> {
     }
 }
 
-fn not_opened(path: &Path, error: io::Error) -> Failure {
+pub(crate) fn not_opened(path: &Path, error: io::Error) -> Failure {
     match path.to_string_lossy().contains("://") {
         true => Failure::at(path, "this is a URL, and only local paths are read; pipe it to `-`"),
         false => Failure::at(path, error),
@@ -98,44 +98,4 @@ pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
         ..=LARGEST => Ok(content),
         _ => Err(Failure::at(path, "it is larger than the limit of 64 MiB for a schema")),
     }
-}
-
-/// Replaces each folder and glob with its files, sorted. They must not hold the `output`, whose
-/// records a second run would then take twice.
-pub(crate) fn expand(paths: &[PathBuf], output: Option<&Path>) -> Result<Vec<PathBuf>> {
-    let mut files = Vec::new();
-    for path in paths {
-        let pattern = path.to_str().filter(|text| text.contains(['*', '?', '[']) && !path.exists());
-        let found: io::Result<Vec<_>> = if let Some(pattern) = pattern {
-            let matches = glob::glob(pattern).map_err(|error| Failure::at(path, error))?;
-            matches.map(|found| found.map_err(io::Error::from)).collect()
-        } else if path != dash() && path.is_dir() {
-            fs::read_dir(path).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect())
-        } else {
-            if path != dash() {
-                path.metadata().map_err(|error| not_opened(path, error))?;
-            }
-            files.push(path.clone());
-            continue;
-        };
-        let mut found = found.map_err(|error| Failure::at(path, error))?;
-        found.retain(|file| !file.is_dir() && !is_marker(file));
-        found.sort();
-        if found.is_empty() && pattern.is_some() {
-            return Err(Failure::at(path, "no file matches this"));
-        }
-        if output.is_some_and(|output| found.iter().any(|file| is_same_file(file, output))) {
-            return Err(Failure::Usage(format!(
-                "the output is among the files of {}",
-                path.display()
-            )));
-        }
-        files.extend(found);
-    }
-    Ok(files)
-}
-
-/// Hadoop and Spark leave such files as `_SUCCESS` and `.part-0.crc` beside their data.
-fn is_marker(path: &Path) -> bool {
-    path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(['_', '.']))
 }

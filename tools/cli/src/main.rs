@@ -5,6 +5,7 @@ mod commands;
 mod failure;
 mod input;
 mod listen;
+mod listing;
 mod options;
 mod output;
 mod paths;

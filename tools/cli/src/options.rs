@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use avro_data::default_threads;
 use avro_runtime::Schema;
 use avro_runtime::container::{Codec, WriteOptions};
-use avro_runtime::json::Form;
+use avro_runtime::json::{Converter, Form, Printer};
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
@@ -63,6 +63,54 @@ impl JsonForm {
     pub(crate) fn get(&self) -> Form {
         if self.plain { Form::Plain } else { Form::Avro }
     }
+}
+
+#[derive(Args)]
+pub(crate) struct JsonInput {
+    #[command(flatten)]
+    form: JsonForm,
+    /// Leaves out keys that the schema has no field for
+    #[arg(long)]
+    ignore_unknown: bool,
+    /// Takes any whole number for a date or a time as a count in the schema's unit
+    #[arg(long, requires = "plain")]
+    epoch_numbers: bool,
+}
+
+impl JsonInput {
+    pub(crate) fn converter(&self, schema: &Schema) -> Converter {
+        let mut converter = Converter::new(schema, self.form.get());
+        if self.ignore_unknown {
+            converter = converter.ignore_unknown();
+        }
+        if self.epoch_numbers {
+            converter = converter.epoch_numbers();
+        }
+        converter
+    }
+}
+
+#[derive(Args)]
+pub(crate) struct JsonOutput {
+    #[command(flatten)]
+    pub(crate) form: JsonForm,
+    /// Prints U+FFFD for the bytes of a string that are not UTF-8, as Java does
+    #[arg(long)]
+    lossy: bool,
+}
+
+impl JsonOutput {
+    pub(crate) fn printer(&self) -> Printer {
+        Printer::new(self.form.get()).lossy(self.lossy)
+    }
+}
+
+/// Names the option that gets past a failure to print, if there is one.
+pub(crate) fn with_lossy_hint(error: avro_runtime::Error) -> avro_runtime::Error {
+    if !error.is_not_utf8() {
+        return error;
+    }
+    avro_runtime::Error::invalid(format_args!("{error}; --lossy prints it with U+FFFD there"))
 }
 
 /// Takes the last path as the output. They are one argument, so that options can stand among them.

@@ -34,13 +34,17 @@ pub(crate) fn standardize(cli: &Command, words: impl Iterator<Item = OsString>) 
     standard
 }
 
+/// Options that Java lacks on its commands, and that must not make its abbreviations ambiguous.
+const OUR_OWN: [&str; 4] = ["plain", "lossy", "ignore-unknown", "epoch-numbers"];
+
 /// The option of that name, or else the only one of Java's that starts with it.
 fn option_named<'a>(command: &'a Command, word: &str) -> Option<&'a Arg> {
     let name =
         word.strip_prefix("--").or(word.strip_prefix('-')).filter(|name| !name.is_empty())?;
     let options =
         || command.get_arguments().filter_map(|option| Some((option.get_long()?, option)));
-    let mut longer = options().filter(|(long, _)| long.starts_with(name) && *long != "plain");
+    let mut longer =
+        options().filter(|(long, _)| long.starts_with(name) && !OUR_OWN.contains(long));
     let only = longer.next().filter(|_| longer.next().is_none());
     options().find(|(long, _)| *long == name).or(only).map(|(_, option)| option)
 }

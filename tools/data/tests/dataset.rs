@@ -309,12 +309,63 @@ fn a_newer_schema_hides_nothing_of_older_files() {
             Record::named("R").with("a", 1_700_000_000_000_001_i64).with("b", vec![0xff_u8]),
         )
     };
-    for newer in ["long a;", "float a; bytes b;", "long a; string b;"] {
+    for newer in ["float a; bytes b;", "long a; string b;"] {
         let root = tempfile::tempdir().unwrap();
         add(&with(root.path(), "long a; bytes b;").unwrap(), [old()]);
         let appended = with(root.path(), newer).and_then(|dataset| dataset.append()?.commit());
         assert!(appended.is_ok());
         assert_eq!(read(&Dataset::open(&root).unwrap(), &Partition::new()), [old()], "{newer}");
+    }
+}
+
+#[test]
+fn the_newest_schema_keeps_every_field_and_takes_nullable_ones() {
+    let root = tempfile::tempdir().unwrap();
+    let structure = |fields: &str| {
+        let idl = format!("record In {{ int x; }} record R {{ int id; {fields} }}");
+        let set = avro_idl::Loader::new().load_idl("r.avdl".as_ref(), idl.as_bytes()).unwrap();
+        Structure::of_schema(&set.named_schema("R").unwrap().into())
+    };
+    let append = |fields: &str, record: Record| {
+        structure(fields).append_to(&root, |append| append.write(&record.with("id", 1).into()))
+    };
+    let sale = || Record::new().with("cents", 5_i64);
+    append("long cents; In place = {\"x\": 3};", sale()).unwrap();
+    assert_refused(append("", Record::new()), "field cents");
+    assert_refused(append("string? note;", Record::new().with("note", "a")), "field cents");
+    append("long cents; string? note;", sale().with("note", "a")).unwrap();
+    append("long cents; union { int, null } n;", sale().with("n", 2)).unwrap();
+
+    let whole = read(&Dataset::open(&root).unwrap(), &Partition::new());
+    let field = |records: &[Value], name| {
+        records.iter().map(|it| it.get(name).unwrap().clone()).collect::<Vec<_>>()
+    };
+    assert_eq!(field(&whole, "note"), [Value::Null, "a".into(), Value::Null]);
+    assert_eq!(field(&whole, "n"), [Value::Null, Value::Null, 2.into()]);
+    assert!(field(&whole, "place").iter().all(|it| it.get("x") == Some(&3.into())));
+    let chosen = read(&structure("string? note;").open(&root).unwrap(), &Partition::new());
+    assert_eq!(field(&chosen, "note"), field(&whole, "note"));
+}
+
+#[test]
+fn a_selection_is_read_by_its_levels_type() {
+    let root = tempfile::tempdir().unwrap();
+    let levels = [By::field("id"), By::day("at"), By::field("at"), By::branch("city")];
+    let dataset = Structure::of::<Visit>().partition_by(levels).create(&root).unwrap();
+    add(&dataset, [visit(7, "a"), visit(8, "b")]);
+    let select = |key, value| dataset.files(&Partition::new().with(key, value)).map(|it| it.len());
+    for (key, value, files) in [
+        ("id", "007", 1),
+        ("id", "9", 0),
+        ("id", "", 0),
+        ("at_day", "1970-01-01", 2),
+        ("at", "1970-01-01 01:00+01:00", 2),
+        ("city_type", "string", 2),
+    ] {
+        assert_eq!(select(key, value).unwrap(), files, "{key}={value}");
+    }
+    for key in ["id", "at_day", "at", "city_type"] {
+        assert_refused(select(key, "banana"), &format!("{key}=banana"));
     }
 }
 

@@ -323,3 +323,57 @@ mod spark {
         assert!(task(json!({"job": job, "map": []}))["error"].to_string().contains("same order"));
     }
 }
+
+#[test]
+fn a_field_that_files_lack_is_null_in_a_dataset_and_never_a_folders() {
+    #[derive(AvroSchema)]
+    #[avro(name = "Sale")]
+    struct Placed {
+        shop: i32,
+        #[avro(default = false)]
+        note: Option<i32>,
+    }
+    #[derive(AvroSchema)]
+    #[avro(name = "Sale")]
+    struct Dated {
+        shop: i32,
+        year: Option<i32>,
+    }
+    macro_rules! counting {
+        ($job:ident, $input:ident, $field:ident) => {
+            impl Viewable for $input {
+                type View<'a> = Self;
+            }
+            struct $job;
+            impl Job for $job {
+                type Input = $input;
+                type Key = bool;
+                type Value = i32;
+                type Output = i32;
+
+                fn map(&self, sale: &$input, out: &mut Emitter<Self>) -> Result<()> {
+                    out.emit(&sale.$field.is_some(), 1)
+                }
+
+                fn reduce(
+                    &self,
+                    _: &bool,
+                    values: impl Iterator<Item = i32>,
+                    out: &mut Output<Self>,
+                ) -> Result<()> {
+                    out.emit(&values.sum())
+                }
+            }
+        };
+    }
+    counting!(Notes, Placed, note);
+    counting!(Years, Dated, year);
+    let folder = tempfile::tempdir().unwrap();
+    let [set, hive, out] = ["set", "hive", "out"].map(|name| folder.path().join(name));
+    Structure::of::<Sale>().append_to(&set, |it| it.write(&sales(1)[0])).unwrap();
+    write(&hive.join("year=2026/a.avro"), &sales(1));
+    let error = Runner::new().input(&hive).run(&Years, &out).unwrap_err().to_string();
+    assert!(error.contains("field year is only in the name"), "{error}");
+    Runner::new().input(&set).parts(1).run(&Notes, &out).unwrap();
+    assert_eq!(output::<bool, i32>(&out, 1), [(false, 1)].into());
+}

@@ -10,7 +10,8 @@ use avro_runtime::container::{Keep, ReadOptions, Reader, WriteOptions, Writer};
 use clap::{Args, ValueEnum};
 
 use crate::failure::{Failure, InFile, Result, note};
-use crate::input::{self, Input};
+use crate::input::Input;
+use crate::listing::expand_to_join;
 use crate::options::{Compression, split_output};
 use crate::output::{Output, write_text};
 use crate::paths::{dash, is_stdout};
@@ -46,7 +47,7 @@ fn share(text: &str) -> Result<f64, &'static str> {
 impl Cat {
     pub(super) fn run(self) -> Result {
         let (inputs, output) = split_output(&self.paths)?;
-        let mut files = input::expand(inputs, Some(output))?;
+        let mut files = expand_to_join(inputs, output)?;
         files.sort_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
         let (first, others) = files.split_first().ok_or_else(|| no_files(inputs))?;
         let progress = Progress::of_files(&files);
@@ -100,7 +101,7 @@ pub(crate) struct Concat {
 impl Concat {
     pub(super) fn run(self) -> Result {
         let (inputs, output) = split_output(&self.paths).unwrap_or((&self.paths, dash()));
-        let files = input::expand(inputs, Some(output))?;
+        let files = expand_to_join(inputs, output)?;
         let (first, others) = files.split_first().ok_or_else(|| no_files(inputs))?;
         let progress = Progress::of_files(&files);
         let open = |path: &Path| {

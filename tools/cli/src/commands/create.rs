@@ -5,22 +5,21 @@ use std::path::PathBuf;
 
 use avro_runtime::Value;
 use avro_runtime::container::WriteOptions;
-use avro_runtime::json::Converter;
 use clap::Args;
 
 use crate::failure::{InFile, Result};
 use crate::input::Input;
-use crate::options::{Compression, Fragments, JsonForm};
+use crate::options::{Compression, Fragments, JsonInput};
 use crate::output::Output;
 use crate::paths::dash;
 use crate::progress::Progress;
 use crate::schema_source::{SchemaSource, with_schema};
 use crate::stream::Content;
 
-/// Reads JSON records, and writes an Avro file to standard output
+/// Reads JSON records, and writes an Avro file
 #[derive(Args)]
 #[command(
-    after_help = "Example:\n  avro-tools fromjson --schema-file tweet.avsc tweets.json > tweets.avro"
+    after_help = "Example:\n  avro-tools fromjson --schema-file tweet.avsc tweets.json tweets.avro"
 )]
 #[command(mut_group("SchemaSource", |group| group.required(true)))]
 pub(crate) struct FromJson {
@@ -29,9 +28,12 @@ pub(crate) struct FromJson {
     #[command(flatten)]
     compression: Compression,
     #[command(flatten)]
-    form: JsonForm,
+    json: JsonInput,
     /// The records, one after another
     input: PathBuf,
+    /// The Avro file to write
+    #[arg(default_value = "-")]
+    output: PathBuf,
 }
 
 impl FromJson {
@@ -39,12 +41,11 @@ impl FromJson {
         let (path, options) = (&self.input, self.compression.apply(WriteOptions::new())?);
         let schema = self.schema.load(Some(path))?;
         let output = Output::create(
-            dash(),
+            &self.output,
             Content::Container,
             &with_schema(path, &self.schema.schema_file),
         )?;
-        let mut reader =
-            Converter::new(&schema, self.form.get()).reader(Input::open(path)?.text()?);
+        let mut reader = self.json.converter(&schema).reader(Input::open(path)?.text()?);
         let mut writer = options.schema(&schema).writer::<Value, _>(output)?;
         while let Some(record) = reader.next_encoded().in_file(path)? {
             writer.write_encoded(record).in_file(path)?;
@@ -61,7 +62,7 @@ impl FromJson {
 #[command(override_usage = "avro-tools jsontofrag [OPTIONS] <SCHEMA|--schema-file FILE> <INPUT>")]
 pub(crate) struct JsonToFrag {
     #[command(flatten)]
-    form: JsonForm,
+    json: JsonInput,
     #[command(flatten)]
     fragments: Fragments,
 }
@@ -74,8 +75,7 @@ impl JsonToFrag {
             Content::Values,
             &with_schema(path, &self.fragments.schema_file),
         )?;
-        let mut reader =
-            Converter::new(&schema, self.form.get()).reader(Input::open(path)?.text()?);
+        let mut reader = self.json.converter(&schema).reader(Input::open(path)?.text()?);
         let mut values = BufWriter::with_capacity(128 << 10, &mut output);
         while let Some(value) = reader.next_encoded().in_file(path)? {
             values.write_all(value)?;

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use avro_data::csv::{DateOrder, DecimalMark, Options, Report, Writer};
+use avro_data::csv::{DateOrder, DecimalMark, Options, Treatment, Writer};
 use avro_runtime::container::WriteOptions;
 use avro_runtime::{Schema, Value};
 use clap::{Args, ValueEnum};
@@ -30,6 +30,9 @@ pub(crate) struct FromCsv {
     /// Adds to the output, which keeps its codec
     #[arg(long)]
     append: bool,
+    /// Lets --append leave out a column that the schema has no field for
+    #[arg(long)]
+    ignore_unknown: bool,
     /// Carries on past bad rows, and keeps them in this file. With --append it is added to
     #[arg(long, value_name = "FILE")]
     rejects: Option<PathBuf>,
@@ -37,7 +40,7 @@ pub(crate) struct FromCsv {
     compression: Compression,
     #[command(flatten)]
     dialect: Dialect,
-    /// A CSV file
+    /// A CSV file, which may be compressed with gzip
     input: PathBuf,
     /// The Avro file to write
     output: PathBuf,
@@ -58,9 +61,21 @@ struct Dialect {
     /// The line that the header is on, if it cannot be found
     #[arg(long, value_name = "N", group = "heading", value_parser = clap::value_parser!(u64).range(1..))]
     header_line: Option<u64>,
-    /// Keeps the spaces around strings
+    /// What stands before a quote within quotes, such as the backslash that Spark writes
+    #[arg(long, value_name = "CHARACTER")]
+    escape: Option<char>,
+    /// Drops the spaces around strings
+    #[arg(long, conflicts_with = "no_trim")]
+    trim: bool,
+    /// Keeps them even if the header has a space after each delimiter
     #[arg(long)]
     no_trim: bool,
+    /// Settles rows of empty cells that the schema could hold
+    #[arg(long, value_name = "ACTION", ignore_case = true)]
+    empty_rows: Option<Action>,
+    /// Settles a last row that may be a total. With skip it is passed over whatever it holds
+    #[arg(long, value_name = "ACTION", ignore_case = true)]
+    last_row: Option<Action>,
     /// A text, such as NA, that is null as an empty cell is
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     null: Vec<String>,
@@ -73,6 +88,9 @@ struct Dialect {
     /// Settles dates such as 03/04/2026
     #[arg(long, value_name = "ORDER", ignore_case = true)]
     date_order: Option<Order>,
+    /// A format of dates and times, such as %d/%m/%y or dd/MM/yy. It may be repeated
+    #[arg(long, value_name = "FORMAT")]
+    date_format: Vec<String>,
     /// The zone of timestamps that have none: UTC, +02:00 or a name such as Europe/Oslo
     #[arg(long, value_name = "ZONE", allow_hyphen_values = true)]
     time_zone: Option<String>,
@@ -95,6 +113,21 @@ enum Order {
     Mdy,
 }
 
+#[derive(Clone, Copy, ValueEnum)]
+enum Action {
+    Keep,
+    Skip,
+}
+
+impl From<Action> for Treatment {
+    fn from(action: Action) -> Self {
+        match action {
+            Action::Keep => Self::Keep,
+            Action::Skip => Self::Skip,
+        }
+    }
+}
+
 impl Dialect {
     fn options(&self) -> avro_runtime::Result<Options> {
         let mut options = Options::new().encoding(&self.encoding)?;
@@ -103,6 +136,18 @@ impl Dialect {
         }
         if let Some(delimiter) = self.delimiter {
             options = options.delimiter(delimiter)?;
+        }
+        if let Some(escape) = self.escape {
+            options = options.escape(escape)?;
+        }
+        for pattern in &self.date_format {
+            options = options.date_format(pattern)?;
+        }
+        if let Some(action) = self.empty_rows {
+            options = options.empty_rows(action.into());
+        }
+        if let Some(action) = self.last_row {
+            options = options.last_row(action.into());
         }
         if let Some(zone) = &self.time_zone {
             options = options.time_zone(zone)?;
@@ -128,6 +173,9 @@ impl Dialect {
         if self.no_header {
             options = options.no_header();
         }
+        if self.trim {
+            options = options.trim();
+        }
         if self.no_trim {
             options = options.no_trim();
         }
@@ -142,6 +190,9 @@ impl FromCsv {
     pub(super) fn run(self) -> Result {
         let mut options = self.dialect.options().map_err(usage)?;
         options = options.file(self.compression.apply(WriteOptions::new())?);
+        if self.ignore_unknown {
+            options = options.ignore_unknown();
+        }
         let (path, mut input) = (&self.input, Rereadable::new(&self.input));
         let inputs = with_schema(path, &self.schema.schema_file);
         if self.append && is_stdout(&self.output) {
@@ -191,7 +242,7 @@ impl FromCsv {
         inputs: &[&Path],
     ) -> Result<W> {
         let (path, source) = (&self.input, input.last()?);
-        let Report { records, rejected, causes, notes, .. } = match &self.rejects {
+        let report = match &self.rejects {
             None => writer.write_stream(source).in_file(path)?,
             Some(rejects) => {
                 let mut kept = Output::create_aside(rejects, inputs)?;
@@ -205,14 +256,12 @@ impl FromCsv {
             }
         };
         let sink = writer.finish()?;
-        notes.iter().for_each(note);
-        causes.iter().for_each(note);
-        if let Some(rejects) = &self.rejects {
-            note(format_args!(
-                "rows written: {records}; rejected: {rejected}, in {}",
-                rejects.display()
-            ));
+        report.notes.iter().for_each(note);
+        report.causes.iter().for_each(note);
+        if let Some(rejects) = self.rejects.as_ref().filter(|_| report.rejected > 0) {
+            note(format_args!("the rejected rows are in {}", rejects.display()));
         }
+        note(report);
         Ok(sink)
     }
 }

@@ -6,13 +6,13 @@ use std::path::{Path, PathBuf};
 
 use avro_data::dataset::{By, Dataset, Partition, Structure};
 use avro_runtime::container::{Header, WriteOptions};
-use avro_runtime::json::Printer;
 use clap::{Args, Subcommand};
 use indicatif::HumanBytes;
 
 use crate::failure::{Failure, InFile, Result, note, one_line, usage};
-use crate::input::{Input, Rereadable, expand};
-use crate::options::{Compression, JsonForm, threads_for};
+use crate::input::{Input, Rereadable};
+use crate::listing::{check_folder_columns, expand};
+use crate::options::{Compression, JsonOutput, threads_for, with_lossy_hint};
 use crate::output::{Output, write_text};
 use crate::paths::dash;
 use crate::progress::Progress;
@@ -35,7 +35,7 @@ enum Action {
         #[command(flatten)]
         part: Part,
         #[command(flatten)]
-        form: JsonForm,
+        json: JsonOutput,
     },
     /// Shows the partitions as a tree, with counts and sizes
     Ls(Part),
@@ -73,6 +73,9 @@ struct Add {
     /// What the names of new files start with
     #[arg(long, default_value = "part-")]
     prefix: String,
+    /// Adds files from Hive's key=value folders even if their records lack those columns
+    #[arg(long)]
+    ignore_folders: bool,
     #[command(flatten)]
     compression: Compression,
     /// Avro files, folders or globs
@@ -93,7 +96,7 @@ impl DatasetCommand {
     pub(super) fn run(self) -> Result {
         match self.action {
             Action::Add(add) => return add.run(),
-            Action::Cat { part, form } => return part.print(&form),
+            Action::Cat { part, json } => return part.print(&json),
             Action::Ls(part) => return part.list(),
             Action::Consolidate { dir, size } => {
                 let done = Dataset::open(dir)?.consolidate(u64::from(size) << 20)?;
@@ -117,6 +120,9 @@ impl Add {
         self.files.iter().try_for_each(check)?;
         let paths = expand(&self.files, None)?;
         paths.iter().try_for_each(check)?;
+        for path in paths.iter().filter(|_| !self.ignore_folders) {
+            check_folder_columns(path, "set --ignore-folders to add the records without it")?;
+        }
         let (first, rest) =
             paths.split_first().ok_or(Failure::Data("there are no files to add".into()))?;
         let mut input = Rereadable::new(first);
@@ -146,14 +152,15 @@ impl Part {
             .files(&self.selections.iter().flat_map(Partition::iter).collect())?)
     }
 
-    fn print(&self, form: &JsonForm) -> Result {
+    fn print(&self, json: &JsonOutput) -> Result {
         let (files, mut output) = (self.files()?, Output::create(dash(), Content::Text, &[])?);
         for file in files.iter() {
             let path = self.dir.join(file.path());
-            let printer = Printer::new(form.get()).threads(threads_for(path.metadata().ok()));
+            let printer = json.printer().threads(threads_for(path.metadata().ok()));
             files
                 .reader(file)
                 .and_then(|reader| printer.print_file(reader, &mut output))
+                .map_err(with_lossy_hint)
                 .in_file(&path)?;
         }
         output.commit()

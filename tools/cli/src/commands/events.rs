@@ -25,8 +25,8 @@ pub(crate) struct Events {
     /// How to write each event
     #[arg(long, default_value = "native", ignore_case = true)]
     format: Format,
-    /// The headers to write, in order. By default all are
-    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    /// The headers to write, in order, with commas or else spaces between them. By default all are
+    #[arg(long, value_name = "A,B")]
     columns: Option<Vec<String>>,
     /// For csv: what stands between cells; \t is a tab
     #[arg(long, value_name = "CHARACTER", default_value = ",", value_parser = delimiter)]
@@ -68,7 +68,12 @@ enum Format {
 impl Events {
     pub(super) fn run(self) -> Result {
         let columns = self.columns.as_ref().map(|names| {
-            names.iter().map(|name| name.trim()).filter(|name| !name.is_empty()).collect::<Vec<_>>()
+            // Flume's own settings have spaces. With commas, a name may hold a space.
+            let names = names.iter().flat_map(|list| {
+                let has_commas = list.contains(',');
+                list.split(move |c: char| if has_commas { c == ',' } else { c.is_whitespace() })
+            });
+            names.map(str::trim).filter(|name| !name.is_empty()).collect::<Vec<_>>()
         });
         let (input, line_end) = (self.input.as_deref().map(Rereadable::new), !self.no_line_end);
         match self.format {

@@ -3,12 +3,14 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
+use avro_data::dataset::{Dataset, Partition};
 use avro_runtime::container::{Header, ReadOptions};
 use clap::Args;
 use indicatif::{HumanBytes, HumanCount};
 
 use crate::failure::{InFile, Result};
-use crate::input::{self, Input};
+use crate::input::Input;
+use crate::listing::expand;
 use crate::output::{print_json, write_text};
 use crate::paths::dash;
 use crate::progress::Progress;
@@ -75,8 +77,17 @@ pub(crate) struct Count {
 
 impl Count {
     pub(super) fn run(self) -> Result {
-        let files = input::expand(&self.inputs, None)?;
+        let (datasets, others): (Vec<_>, Vec<_>) =
+            self.inputs.into_iter().partition(|it| Dataset::exists(it));
+        let files = expand(&others, None)?;
         let (progress, mut records) = (Progress::of_files(&files), 0);
+        // Only a dataset itself can open its files while a commit moves them.
+        for root in datasets {
+            for file in Dataset::open(&root)?.files(&Partition::new())?.iter() {
+                records +=
+                    avro_data::records::count(file.open()?).in_file(&root.join(file.path()))?;
+            }
+        }
         for path in &files {
             let input = Input::with_progress(path, progress.clone())?;
             records += avro_data::records::count(input).in_file(path)?;

@@ -5,12 +5,12 @@ use std::path::PathBuf;
 
 use avro_runtime::Value;
 use avro_runtime::container::{ReadOptions, Reader};
-use avro_runtime::json::{Form, Printer};
+use avro_runtime::json::Form;
 use clap::Args;
 
 use crate::failure::{Failure, InFile, Result};
 use crate::input::Input;
-use crate::options::{Fragments, JsonForm, threads_for};
+use crate::options::{Fragments, JsonOutput, threads_for, with_lossy_hint};
 use crate::output::Output;
 use crate::paths::dash;
 use crate::schema_source::{SchemaSource, with_schema};
@@ -31,18 +31,18 @@ pub(crate) struct ToJson {
     #[command(flatten)]
     reader_schema: SchemaSource,
     #[command(flatten)]
-    form: JsonForm,
+    json: JsonOutput,
     /// An Avro file
     input: PathBuf,
 }
 
 impl ToJson {
     pub(super) fn run(self) -> Result {
-        let (path, form, mut options) = (&self.input, self.form.get(), ReadOptions::new());
+        let (path, form, mut options) = (&self.input, self.json.form.get(), ReadOptions::new());
         if self.reader_schema.is_given() {
             options = options.schema(&self.reader_schema.load(Some(path))?);
         }
-        let mut printer = Printer::new(form).pretty(self.pretty);
+        let mut printer = self.json.printer().pretty(self.pretty);
         if let Some(records) = self.head {
             printer = printer.head(records);
         }
@@ -53,7 +53,10 @@ impl ToJson {
             &with_schema(path, &self.reader_schema.schema_file),
         )?;
         let reader = options.reader::<Value, _>(Input::open(path)?.printed_to(dash()));
-        let records = printer.print_file(reader.in_file(path)?, &mut output).in_file(path)?;
+        let records = printer
+            .print_file(reader.in_file(path)?, &mut output)
+            .map_err(with_lossy_hint)
+            .in_file(path)?;
         end_json(output, records, form)
     }
 }
@@ -75,19 +78,22 @@ pub(crate) struct FragToJson {
     #[arg(long)]
     no_pretty: bool,
     #[command(flatten)]
-    form: JsonForm,
+    json: JsonOutput,
     #[command(flatten)]
     fragments: Fragments,
 }
 
 impl FragToJson {
     pub(super) fn run(self) -> Result {
-        let ((schema, path), form) = (self.fragments.load()?, self.form.get());
+        let ((schema, path), form) = (self.fragments.load()?, self.json.form.get());
         let mut output =
             Output::create(dash(), Content::Text, &with_schema(path, &self.fragments.schema_file))?;
-        let printer = Printer::new(form).pretty(!self.no_pretty);
+        let printer = self.json.printer().pretty(!self.no_pretty);
         let input = Input::open(path)?.printed_to(dash());
-        let records = printer.print_encoded(&schema, input, &mut output).in_file(path)?;
+        let records = printer
+            .print_encoded(&schema, input, &mut output)
+            .map_err(with_lossy_hint)
+            .in_file(path)?;
         end_json(output, records, form)
     }
 }

@@ -73,6 +73,10 @@ fn events_come_from_a_file_in_each_format() {
             text
         );
     }
+    desk.write("events.avro", &file);
+    let flumes =
+        desk.command("events --format csv events.avro --columns").arg("user host").output();
+    assert!(flumes.unwrap().stdout.starts_with(b"\"\",\"1\","));
     desk.refuses("events notes.avro", "", &["notes.avro", "AvroFlumeEvent"]);
 }
 

@@ -3,6 +3,7 @@
 mod copying;
 mod data;
 mod dataset;
+mod folders;
 mod manners;
 mod reading;
 mod rpc;

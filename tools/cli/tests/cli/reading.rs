@@ -157,3 +157,17 @@ fn totext_prints_a_line_for_each_record() {
     assert_eq!(desk.read("lines.txt"), b"one\n\xff\n");
     desk.refuses("totext notes.avro -", "", &["notes.avro", "\"bytes\""]);
 }
+
+#[test]
+fn text_that_is_not_utf8_is_printed_only_if_asked() {
+    let desk = Desk::new();
+    let mut file = desk.read("notes.avro");
+    let at = file.array_windows().position(|it| it == b"note 0").unwrap();
+    file[at] = 0xe9;
+    desk.refuses("tojson -", &file, &["record 1", "field text", "--lossy"]);
+    let printed = String::from_utf8(desk.pipe("tojson --lossy --plain -", &file)).unwrap();
+    assert!(
+        printed.starts_with("{\"id\":0,\"text\":\"\u{fffd}ote 0\"}")
+            && printed.lines().count() == 25
+    );
+}

@@ -107,3 +107,16 @@ fn random_values_are_valid_and_finite() {
     }
     desk.refuses("random --count 1 --schema-file Loop.avsc -", "", &["Loop", "no value"]);
 }
+
+#[test]
+fn fromjson_takes_an_output_and_can_ignore_unknown_keys() {
+    let (desk, json) = (Desk::new(), r#"{"id": "0", "more": [1], "text": "note 0"}"#);
+    desk.refuses(
+        "fromjson --plain --schema-file note.avsc - a.avro",
+        json,
+        &["more", "--ignore-unknown"],
+    );
+    assert!(!desk.listing(".").contains(&"a.avro".into()));
+    desk.pipe("fromjson --plain --ignore-unknown --schema-file note.avsc - a.avro", json);
+    assert_holds(&desk.read("a.avro"), 0..1);
+}

@@ -1,43 +1,80 @@
-//! One cell's text to Avro binary.
+//! One cell's text to Avro binary. It is respelled here, and read by the runtime's [`Parser`].
 
+use std::borrow::Cow;
 use std::collections::HashMap;
-use std::str::FromStr;
 
-use avro_runtime::__private::data::encode_logical;
 use avro_runtime::idl::{self, DefinitionKind, LogicalType, Type, TypeKind};
 use avro_runtime::json::{Converter, Form};
-use avro_runtime::logical::Decimal;
-use avro_runtime::{Encode, encode_into};
+use avro_runtime::text::{Expected, Parser};
+use avro_runtime::{Schema, encode_into};
 
 use super::digits::Digits;
+use super::head::Head;
 use super::moment::Moment;
 use super::number::{self, Marks};
+use super::options::Spaces;
 use super::rows::trim;
+use super::style::Style;
 use super::{Fault, Options};
 
 /// How one file spells its values.
 pub(super) struct Spelling {
     pub(super) options: Options,
     pub(super) marks: Marks,
+    /// Whether text loses its spaces, if it is not in quotes and if it is.
+    trims: [bool; 2],
 }
 
 impl Spelling {
-    #[inline]
-    pub(super) fn is_null(&self, cell: &str) -> bool {
-        self.is_just_null(trim(cell).as_bytes())
+    /// `numbers` are cells from the top of the file, which may show its decimal mark.
+    pub(super) fn new<'a>(
+        options: &Options,
+        head: &Head,
+        numbers: impl Iterator<Item = &'a str>,
+    ) -> Self {
+        let known = options
+            .decimal_mark
+            .map(Marks::Chosen)
+            .or(options.inferred.as_ref().map(|it| it.marks));
+        let marks = known.unwrap_or_else(|| Marks::of(head.syntax.delimiter, numbers));
+        let trims = match options.spaces {
+            Spaces::ByHeader => [head.header.as_ref().is_some_and(|it| it.is_padded), false],
+            Spaces::Trimmed => [true; 2],
+            Spaces::Kept => [false; 2],
+        };
+        Self { options: options.clone(), marks, trims }
     }
 
-    /// The same without trimming, so that it is false for any text with spaces around it.
+    /// The style of a column before any of its cells is seen.
+    pub(super) fn first_style(&self) -> Style {
+        Style { mark: self.options.decimal_mark, ..Style::default() }
+    }
+
+    /// A cell as a string.
+    pub(super) fn text<'t>(&self, cell: &'t str, is_quoted: bool) -> &'t str {
+        if self.trims[usize::from(is_quoted)] { trim(cell) } else { cell }
+    }
+
+    /// Whether text that has been trimmed is empty or is a null marker.
     #[inline(always)]
-    pub(super) fn is_just_null(&self, text: &[u8]) -> bool {
+    pub(super) fn is_null(&self, text: &[u8]) -> bool {
         text.is_empty() || self.options.nulls.iter().any(|null| null.as_bytes() == text)
     }
 }
 
-/// A type, ready to take cells.
-#[repr(u8)] // A plain tag is quicker to match than a niche.
-pub(super) enum Cell {
-    Null,
+/// What reading a column's cells has found.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Column {
+    pub(super) style: Style,
+    /// Whether a cell needed to know more of the style.
+    pub(super) is_unsettled: bool,
+    /// Of its numbers, by which a row of totals is known.
+    pub(super) sum: f64,
+}
+
+/// The types whose usual cells have a quicker way.
+#[derive(Clone, Copy, PartialEq)]
+enum Quick {
     Boolean,
     Int,
     Long,
@@ -45,191 +82,249 @@ pub(super) enum Cell {
     Double,
     /// A string or bytes.
     Text,
-    Fixed(usize),
-    /// Each symbol as it is, and in small letters if no other is the same then.
-    Enum(HashMap<String, i64>),
-    /// With the size of its fixed.
-    Logical(LogicalType, Option<usize>),
-    Json(Converter),
-    Union(Box<Union>),
+    Other,
 }
 
-pub(super) struct Union {
-    null: Option<i64>,
-    /// Those that are not null or nested, the most particular first.
-    branches: Vec<(i64, Cell)>,
-    /// The whole union, if it has nested branches.
-    json: Option<Converter>,
-}
-
-#[inline]
-fn put<T: Encode + ?Sized>(value: &T, out: &mut Vec<u8>) -> Result<(), Fault> {
-    Ok(encode_into(value, out)?)
-}
-
-/// Whether a number would lose something that matters in a code, such as a postal or phone number.
-pub(super) fn is_code(text: &str) -> bool {
-    matches!(text.trim_start_matches('-').as_bytes(), [b'0', b'0'..=b'9', ..] | [b'+', ..])
+/// A type, ready to take cells.
+pub(super) struct Cell {
+    /// Its type, unless that can be null.
+    quick: Quick,
+    /// The same for the other branch of an optional type, and that branch's encoded index.
+    optional: Option<(Quick, u8)>,
+    /// How null is encoded, if it can be.
+    null: Option<Vec<u8>>,
+    parser: Parser,
+    /// For a type that is or may be a record, an array or a map, and whether it is nothing else.
+    json: Option<(Converter, bool)>,
+    /// Each symbol under itself, and in small letters if no other is the same then.
+    symbols: HashMap<String, String>,
+    pub(super) has_text: bool,
+    pub(super) is_number: bool,
 }
 
 impl Cell {
-    pub(super) fn new(ty: &Type, schema: &idl::Schema) -> Self {
-        let json = || Converter::new(&schema.part(ty).into(), Form::Plain);
-        if let Some(logical) = LogicalType::of(ty) {
-            return Self::Logical(logical, None);
+    pub(super) fn new(ty: &Type, model: &idl::Schema, options: &Options) -> Self {
+        let is_union = matches!(ty.kind, TypeKind::Union(_));
+        let branches = if is_union { ty.children() } else { std::slice::from_ref(ty) };
+        let null = branches.iter().position(|branch| branch.kind == TypeKind::Null);
+        let filled = || branches.iter().filter(|branch| branch.kind != TypeKind::Null);
+        let definition = |ty: &Type| ty.name().map(|name| &model.definitions()[name]);
+        let is_nested = |ty: &Type| {
+            !ty.children().is_empty()
+                || definition(ty).is_some_and(|it| matches!(it.kind, DefinitionKind::Record { .. }))
+        };
+        let is_number = |ty: &Type| {
+            let logical =
+                definition(ty).map_or_else(|| LogicalType::of(ty), LogicalType::of_definition);
+            matches!(quick(ty), Quick::Int | Quick::Long | Quick::Float | Quick::Double)
+                || matches!(logical, Some(LogicalType::Decimal { .. } | LogicalType::BigDecimal))
+        };
+        let symbols = filled().filter_map(definition).flat_map(|it| match &it.kind {
+            DefinitionKind::Enum { symbols, .. } => &symbols[..],
+            _ => &[],
+        });
+        let encoded_index =
+            |index: usize| avro_runtime::to_vec(&(index as i64)).unwrap_or_default();
+
+        let schema = Schema::from(model.part(ty));
+        let (mut parser, mut json) = (Parser::new(&schema), Converter::new(&schema, Form::Plain));
+        if options.takes_epoch_numbers {
+            (parser, json) = (parser.epoch_numbers(), json.epoch_numbers());
         }
-        match &ty.kind {
-            TypeKind::Null => Self::Null,
-            TypeKind::Boolean => Self::Boolean,
-            TypeKind::Int => Self::Int,
-            TypeKind::Long => Self::Long,
-            TypeKind::Float => Self::Float,
-            TypeKind::Double => Self::Double,
-            TypeKind::Bytes | TypeKind::String => Self::Text,
-            TypeKind::Array(_) | TypeKind::Map(_) => Self::Json(json()),
-            TypeKind::Named(name) => match &schema.definitions()[name].kind {
-                DefinitionKind::Record { .. } => Self::Json(json()),
-                DefinitionKind::Enum { symbols, .. } => Self::Enum(spellings(symbols)),
-                DefinitionKind::Fixed { size } => {
-                    LogicalType::of_definition(&schema.definitions()[name])
-                        .map_or(Self::Fixed(*size), |logical| Self::Logical(logical, Some(*size)))
-                }
-            },
-            TypeKind::Union(types) => {
-                let mut branches: Vec<_> =
-                    (0..).zip(types.iter().map(|ty| Self::new(ty, schema))).collect();
-                let null = branches.iter().find(|it| matches!(it.1, Self::Null)).map(|it| it.0);
-                let json = branches.iter().any(|it| matches!(it.1, Self::Json(_))).then(json);
-                branches.retain(|(_, branch)| !matches!(branch, Self::Null | Self::Json(_)));
-                branches.sort_by_key(|(_, branch)| match branch {
-                    Self::Int | Self::Long | Self::Enum(_) => 0,
-                    Self::Logical(..) => 1,
-                    Self::Double => 2,
-                    Self::Text => 4,
-                    _ => 3,
-                });
-                Self::Union(Union { null, branches, json }.into())
-            }
+        if options.ignores_unknown {
+            json = json.ignore_unknown();
+        }
+        Self {
+            quick: quick(ty),
+            optional: null
+                .filter(|_| branches.len() == 2)
+                .map(|null| (quick(&branches[1 - null]), encoded_index(1 - null)[0])),
+            null: null.map(|index| if is_union { encoded_index(index) } else { Vec::new() }),
+            parser,
+            json: filled().any(is_nested).then(|| (json, filled().all(is_nested))),
+            symbols: spellings(symbols),
+            has_text: filled().any(|branch| quick(branch) == Quick::Text),
+            is_number: filled().all(is_number),
         }
     }
 
-    pub(super) fn is_number(&self) -> bool {
-        match self {
-            Self::Int | Self::Long | Self::Float | Self::Double => true,
-            Self::Logical(LogicalType::Decimal { .. } | LogicalType::BigDecimal, _) => true,
-            Self::Union(union) => union.branches.iter().all(|(_, branch)| branch.is_number()),
-            _ => false,
-        }
+    pub(super) fn is_nullable(&self) -> bool {
+        self.null.is_some()
     }
 
     /// The usual cases of [`write`](Self::write), at several times its speed. `cell` is UTF-8.
     #[inline(always)]
     pub(super) fn write_plain(
         &self,
-        cell: &[u8],
+        (cell, is_quoted): (&[u8], bool),
         spelling: &Spelling,
+        column: &mut Column,
         out: &mut Vec<u8>,
     ) -> Option<()> {
-        let marks = spelling.marks;
-        let written = match (self, cell) {
-            (Self::Text, text @ [b'!'..=b'~', .., b'!'..=b'~']) => encode_into(text, out),
-            (Self::Long, _) => encode_into(&Digits::of(cell, false)?.long()?, out),
-            (Self::Int, _) => {
-                encode_into(&i32::try_from(Digits::of(cell, false)?.long()?).ok()?, out)
-            }
-            (Self::Float, _) => encode_into(&Digits::of(cell, marks.takes_points())?.float()?, out),
-            (Self::Double, _) => {
-                encode_into(&Digits::of(cell, marks.takes_points())?.double()?, out)
-            }
-            (Self::Boolean, text @ (b"true" | b"false")) => encode_into(&(text.len() == 4), out),
-            (Self::Union(union), _) => return union.write_plain(cell, spelling, out),
-            _ => return None,
-        };
-        written.ok()
-    }
-
-    /// After a fault, `out` may have a part of the value.
-    pub(super) fn write(
-        &self,
-        cell: &str,
-        spelling: &Spelling,
-        out: &mut Vec<u8>,
-    ) -> Result<(), Fault> {
-        let (text, marks) = (trim(cell), spelling.marks);
-        let is_any = |words: &[&str]| words.iter().any(|word| word.eq_ignore_ascii_case(text));
-        match self {
-            Self::Text => put(if spelling.options.keeps_spaces { cell } else { text }, out),
-            Self::Long => put(&integer::<i64>(text, marks)?, out),
-            Self::Int => put(&integer::<i32>(text, marks)?, out),
-            Self::Float => put(&float::<f32>(text, marks)?, out),
-            Self::Double => put(&float::<f64>(text, marks)?, out),
-            Self::Union(union) => union.write(cell, spelling, out),
-            Self::Null if spelling.is_null(text) => Ok(()),
-            Self::Boolean if is_any(&["true", "t", "yes", "y", "1"]) => put(&true, out),
-            Self::Boolean if is_any(&["false", "f", "no", "n", "0"]) => put(&false, out),
-            Self::Fixed(size) => {
-                let fitting = [text, cell].into_iter().find(|bytes| bytes.len() == *size);
-                out.extend_from_slice(fitting.ok_or(Fault::Unfit)?.as_bytes());
-                Ok(())
-            }
-            Self::Enum(symbols) => put(
-                symbols.get(text).or_else(|| symbols.get(&loose(text))).ok_or(Fault::Unfit)?,
-                out,
-            ),
-            _ if text.is_empty() => Err(Fault::Unfit),
-            Self::Logical(logical, size) => write_logical(*logical, *size, text, spelling, out),
-            Self::Json(converter) => Ok(converter.to_binary(text, out)?),
-            _ => Err(Fault::Unfit),
+        match self.quick {
+            Quick::Other => self.write_optional((cell, is_quoted), spelling, column, out),
+            quick => quick.write(cell, column, out),
         }
     }
-}
 
-impl Union {
-    /// Takes the usual cells of an optional type.
     #[inline(never)]
-    fn write_plain(&self, cell: &[u8], spelling: &Spelling, out: &mut Vec<u8>) -> Option<()> {
-        let (Some(null), [(index, branch)], None) = (self.null, &self.branches[..], &self.json)
-        else {
-            return None;
-        };
-        if spelling.is_just_null(cell) {
-            return put(&null, out).ok();
+    fn write_optional(
+        &self,
+        (cell, is_quoted): (&[u8], bool),
+        spelling: &Spelling,
+        column: &mut Column,
+        out: &mut Vec<u8>,
+    ) -> Option<()> {
+        let ((quick, index), start) = (self.optional?, out.len());
+        if spelling.is_null(cell) {
+            // Of two branches, one is encoded as 0 and the other as 2.
+            return (!is_quoted).then(|| out.push(2 - index));
         }
-        let start = out.len();
-        let written = put(index, out).ok().and_then(|()| branch.write_plain(cell, spelling, out));
+        out.push(index);
+        let written = quick.write(cell, column, out);
         if written.is_none() {
             out.truncate(start);
         }
         written
     }
 
-    fn write(&self, cell: &str, spelling: &Spelling, out: &mut Vec<u8>) -> Result<(), Fault> {
-        let has_text = matches!(self.branches.last(), Some((_, Cell::Text)));
-        let is_kept =
-            has_text && spelling.options.keeps_spaces && !cell.is_empty() && trim(cell).is_empty();
-        if let Some(null) = self.null.filter(|_| spelling.is_null(cell) && !is_kept) {
-            return put(&null, out);
-        }
-        let (start, text, mut fault) = (out.len(), trim(cell), Fault::Unfit);
-        if let Some(json) =
-            self.json.as_ref().filter(|_| text.starts_with(['[', '{']) || text == "null")
+    pub(super) fn write(
+        &self,
+        (cell, is_quoted): (&str, bool),
+        spelling: &Spelling,
+        column: &mut Column,
+        out: &mut Vec<u8>,
+    ) -> Result<(), Fault> {
+        let (trimmed, text) = (trim(cell), spelling.text(cell, is_quoted));
+        // Quotes, or spaces alone, make text of what would be null.
+        let is_text = self.has_text && (is_quoted || (trimmed.is_empty() && !text.is_empty()));
+        if let Some(null) =
+            self.null.as_ref().filter(|_| !is_text && spelling.is_null(trimmed.as_bytes()))
         {
-            match json.to_binary(text, out) {
+            out.extend_from_slice(null);
+            return Ok(());
+        }
+        let mut fault = None;
+        if let Some((json, is_all_nested)) = &self.json
+            && !trimmed.is_empty()
+            && (*is_all_nested
+                || trimmed.starts_with(['[', '{'])
+                || (trimmed == "null" && !is_text))
+        {
+            match json.to_binary(trimmed, out) {
                 Ok(()) => return Ok(()),
-                Err(error) => fault = error.into(),
+                Err(error) => fault = Some(error.into()),
             }
         }
-        let skipped = if has_text && is_code(text) { self.branches.len() - 1 } else { 0 };
-        for (index, branch) in &self.branches[skipped..] {
-            put(index, out)?;
-            match (branch.write(cell, spelling, out), &fault) {
-                (Ok(()), _) => return Ok(()),
-                (Err(first), Fault::Unfit) => fault = first,
-                _ => {}
+        let mut last_number = None;
+        let respell = |expected| {
+            let respelled =
+                self.respell(expected, [text, trimmed, cell], spelling, &mut column.style);
+            last_number = None;
+            match respelled {
+                Ok(text) if matches!(expected, Expected::Integer | Expected::Number) => {
+                    last_number = text.parse::<f64>().ok();
+                    return Some(text);
+                }
+                Ok(text) => return Some(text),
+                Err(Fault::Unfit) => {}
+                Err(other) => {
+                    column.is_unsettled |= matches!(other, Fault::Unsettled(_));
+                    fault.get_or_insert(other);
+                }
             }
-            out.truncate(start);
+            None
+        };
+        match self.parser.parse_respelled(trimmed, respell, out) {
+            Ok(true) => {
+                column.sum += last_number.unwrap_or_default();
+                Ok(())
+            }
+            Ok(false) => Err(fault.unwrap_or(Fault::Unfit)),
+            Err(error) => Err(fault.unwrap_or(error.into())),
         }
-        Err(fault)
+    }
+
+    /// The cell comes as text, trimmed and whole.
+    #[inline]
+    fn respell<'t>(
+        &'t self,
+        expected: Expected,
+        [text, trimmed, whole]: [&'t str; 3],
+        spelling: &Spelling,
+        style: &mut Style,
+    ) -> Result<Cow<'t, str>, Fault> {
+        let is_any = |words: &[&str]| words.iter().any(|word| word.eq_ignore_ascii_case(trimmed));
+        Ok(Cow::Borrowed(match expected {
+            Expected::Text => text,
+            Expected::Fixed(size) => [text, trimmed, whole]
+                .into_iter()
+                .find(|it| it.len() == size)
+                .ok_or(Fault::Unfit)?,
+            _ if trimmed.is_empty() => return Err(Fault::Unfit),
+            Expected::Number => return number::plain(trimmed, spelling.marks, style),
+            Expected::Integer => {
+                // A whole number is at least as likely to have thousands as three zeros after its point.
+                let is_doubtful = spelling.marks == Marks::Usual && trimmed.ends_with(".000");
+                return number::plain(
+                    trimmed,
+                    if is_doubtful { Marks::Either } else { spelling.marks },
+                    style,
+                );
+            }
+            Expected::Logical(logical) if let Some(moment) = Moment::of(logical) => {
+                return moment.respell(trimmed, &spelling.options, style);
+            }
+            // A string would keep these other spellings as they are.
+            _ if self.has_text => trimmed,
+            Expected::Boolean if is_any(&["t", "yes", "y", "1"]) => "true",
+            Expected::Boolean if is_any(&["f", "no", "n", "0"]) => "false",
+            Expected::Symbol => {
+                let symbol =
+                    self.symbols.get(trimmed).or_else(|| self.symbols.get(&loose(trimmed)));
+                symbol.ok_or(Fault::Unfit)?
+            }
+            _ => trimmed,
+        }))
+    }
+}
+
+fn quick(ty: &Type) -> Quick {
+    match ty.kind {
+        _ if LogicalType::of(ty).is_some() => Quick::Other,
+        TypeKind::Boolean => Quick::Boolean,
+        TypeKind::Int => Quick::Int,
+        TypeKind::Long => Quick::Long,
+        TypeKind::Float => Quick::Float,
+        TypeKind::Double => Quick::Double,
+        TypeKind::Bytes | TypeKind::String => Quick::Text,
+        _ => Quick::Other,
+    }
+}
+
+impl Quick {
+    #[inline(always)]
+    fn write(self, cell: &[u8], column: &mut Column, out: &mut Vec<u8>) -> Option<()> {
+        let digits = || Digits::of(cell).filter(|it| column.style.knows_point(it.places));
+        let (written, number) = match (self, cell) {
+            (Self::Text, [b'!'..=b'~', .., b'!'..=b'~'] | [b'!'..=b'~']) => {
+                return encode_into(cell, out).ok();
+            }
+            (Self::Boolean, b"true" | b"false") => {
+                return encode_into(&(cell.len() == 4), out).ok();
+            }
+            (Self::Long, _) => {
+                Digits::of(cell)?.long().map(|it| (encode_into(&it, out), it as f64))?
+            }
+            (Self::Int, _) => i32::try_from(Digits::of(cell)?.long()?)
+                .ok()
+                .map(|it| (encode_into(&it, out), it.into()))?,
+            (Self::Float, _) => digits()?.float().map(|it| (encode_into(&it, out), it.into()))?,
+            (Self::Double, _) => digits()?.double().map(|it| (encode_into(&it, out), it))?,
+            _ => return None,
+        };
+        column.sum += number;
+        written.ok()
     }
 }
 
@@ -237,66 +332,11 @@ fn loose(symbol: &str) -> String {
     symbol.to_lowercase().replace([' ', '-'], "_")
 }
 
-fn spellings(symbols: &[String]) -> HashMap<String, i64> {
+fn spellings<'a>(symbols: impl Iterator<Item = &'a String> + Clone) -> HashMap<String, String> {
     let mut only = HashMap::new();
-    for (index, symbol) in (0..).zip(symbols) {
-        only.entry(loose(symbol)).and_modify(|index| *index = None).or_insert(Some(index));
+    for symbol in symbols.clone() {
+        only.entry(loose(symbol)).and_modify(|it| *it = None).or_insert(Some(symbol.clone()));
     }
-    let loosely = only.into_iter().filter_map(|(spelling, index)| Some((spelling, index?)));
-    loosely.chain(symbols.iter().cloned().zip(0..)).collect()
-}
-
-/// A whole number, which may be spelled `12.0` or `1e3`.
-#[inline]
-fn integer<T: FromStr + TryFrom<i128>>(text: &str, marks: Marks) -> Result<T, Fault> {
-    #[inline(never)]
-    fn spelled_otherwise(text: &str, marks: Marks) -> Result<i128, Fault> {
-        // A whole number is at least as likely to have thousands as three zeros after its point.
-        let marks =
-            if marks == Marks::Usual && text.ends_with(".000") { Marks::Either } else { marks };
-        let exact = number::plain(text, marks)?.parse::<Decimal<38, 0>>();
-        exact.ok().and_then(|number| number.unscaled()).ok_or(Fault::Unfit)
-    }
-    text.parse().or_else(|_| spelled_otherwise(text, marks)?.try_into().map_err(|_| out_of_range()))
-}
-
-#[inline]
-fn float<T: FromStr + Into<f64> + Copy>(text: &str, marks: Marks) -> Result<T, Fault> {
-    let direct = text.parse::<T>().ok().filter(|_| marks.takes_points() || !text.contains('.'));
-    let number =
-        direct.map_or_else(|| number::plain(text, marks)?.parse().or(Err(Fault::Unfit)), Ok)?;
-    match number.into().is_infinite() && text.contains(|c: char| c.is_ascii_digit()) {
-        true => Err(out_of_range()),
-        false => Ok(number),
-    }
-}
-
-fn out_of_range() -> Fault {
-    Fault::Because("it is out of range".into())
-}
-
-fn write_logical(
-    logical: LogicalType,
-    size: Option<usize>,
-    text: &str,
-    spelling: &Spelling,
-    out: &mut Vec<u8>,
-) -> Result<(), Fault> {
-    if matches!(logical, LogicalType::Decimal { .. } | LogicalType::BigDecimal) {
-        return Ok(encode_logical(logical, size, &number::plain(text, spelling.marks)?, out)?);
-    }
-    let Some(moment) = Moment::of(logical) else {
-        return Ok(encode_logical(logical, size, text, out)?);
-    };
-    match text.parse::<i64>() {
-        Ok(count) if moment.is_count(count, &spelling.options) => match logical {
-            LogicalType::Date | LogicalType::TimeMillis => {
-                put(&integer::<i32>(text, spelling.marks)?, out)
-            }
-            _ => put(&count, out),
-        },
-        _ => encode_logical(logical, size, text, out).or_else(|_| {
-            Ok(encode_logical(logical, size, &moment.iso(text, &spelling.options)?, out)?)
-        }),
-    }
+    let loosely = only.into_iter().filter_map(|(spelling, symbol)| Some((spelling, symbol?)));
+    loosely.chain(symbols.map(|symbol| (symbol.clone(), symbol.clone()))).collect()
 }

@@ -24,7 +24,7 @@ pub(super) struct Digits {
 impl Digits {
     /// Gives none for any other spelling.
     #[inline(always)]
-    pub(super) fn of(text: &[u8], may_have_point: bool) -> Option<Self> {
+    pub(super) fn of(text: &[u8]) -> Option<Self> {
         let (is_negative, text) = match text {
             [b'-', rest @ ..] => (true, rest),
             _ => (false, text),
@@ -34,7 +34,7 @@ impl Digits {
             let digit = u64::from(byte).wrapping_sub(b'0'.into());
             if digit < 10 {
                 value = value.wrapping_mul(10).wrapping_add(digit);
-            } else if may_have_point && byte == b'.' && places == 0 && index > 0 {
+            } else if byte == b'.' && places == 0 && index > 0 {
                 places = Some(text.len() - 1 - index).filter(|&after| after > 0)?;
             } else {
                 return None;

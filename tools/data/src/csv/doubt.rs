@@ -1,8 +1,9 @@
 //! Whether a header that was found with no schema is surely the header.
 
 use avro_runtime::Result;
+use avro_runtime::text::is_code;
 
-use super::cell::{Spelling, is_code};
+use super::cell::Spelling;
 use super::head::{Head, SampleRow};
 use super::kind::{Kind, kind_of};
 use super::options::Header;
@@ -15,8 +16,8 @@ pub(super) fn check_header(head: &Head, spelling: &Spelling) -> Result<()> {
         return Ok(());
     };
     let is_value = |cell: &&String| {
-        let kind = kind_of(cell, spelling, &mut Vec::new());
-        !matches!(kind, Kind::Text | Kind::Empty | Kind::Doubtful) || is_code(cell)
+        let kind = kind_of((cell, false), spelling, &mut spelling.first_style()).kind;
+        !matches!(kind, Kind::Text | Kind::Empty | Kind::NonFinite) || is_code(cell)
     };
     let doubt = |line, cause: &str| {
         Err(on_line(line, format_args!("{cause}; set --header-line, --no-header or --header")))
@@ -37,18 +38,12 @@ pub(super) fn check_header(head: &Head, spelling: &Spelling) -> Result<()> {
         return doubt(row.line, &format!("the header may be here or on line {}", header.line));
     }
     // Details of an export can be as wide as the table.
-    let is_heading = |pair: &&[SampleRow]| {
-        pair[0].follows_blank
-            && pair[0].filled() == head.width
-            && !has_values(&pair[0])
-            && has_values(&pair[1])
+    let is_heading = |[row, next]: &[SampleRow; 2]| {
+        row.follows_blank && row.filled() == head.width && !has_values(row) && has_values(next)
     };
-    let mut early = head
-        .below
-        .windows(2)
-        .take(10)
-        .take_while(|pair| is_heading(pair) || !pair[0].follows_blank);
-    early.find(is_heading).map_or(Ok(()), |pair| {
-        doubt(header.line, &format!("the header may be here or on line {}", pair[0].line))
+    let pairs = head.below.array_windows().take(10);
+    let mut early = pairs.take_while(|pair| is_heading(pair) || !pair[0].follows_blank);
+    early.find(|pair| is_heading(pair)).map_or(Ok(()), |[row, _]| {
+        doubt(header.line, &format!("the header may be here or on line {}", row.line))
     })
 }

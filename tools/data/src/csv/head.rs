@@ -8,7 +8,7 @@ use encoding_rs::Encoding;
 
 use super::columns::Vocabulary;
 use super::options::Header;
-use super::quotes::whole_rows;
+use super::quotes::{Syntax, whole_rows};
 use super::rows::{Row, Rows, trim};
 use super::{NOT_UTF8, Options, on_line};
 
@@ -23,6 +23,8 @@ pub(super) struct SampleRow {
     pub(super) raw: Vec<u8>,
     fault: Option<&'static str>,
     pub(super) follows_blank: bool,
+    /// Whether a space follows each delimiter, as part of the separator.
+    pub(super) is_padded: bool,
     /// The offset and the line that come after it.
     next: (usize, u64),
 }
@@ -59,28 +61,45 @@ impl SampleRow {
 
 /// The first rows, as one delimiter splits them.
 struct Sample {
-    delimiter: u8,
+    syntax: Syntax,
     rows: Vec<SampleRow>,
 }
 
 impl Sample {
-    fn new(text: &[u8], (start, line): (usize, u64), delimiter: u8, has_ended: bool) -> Self {
+    fn new(
+        text: &[u8],
+        (start, line): (usize, u64),
+        syntax: Syntax,
+        has_ended: bool,
+        keeps_empty: bool,
+    ) -> Self {
         let text =
-            if has_ended { text } else { &text[..start + whole_rows(&text[start..], delimiter)] };
+            if has_ended { text } else { &text[..start + whole_rows(&text[start..], syntax)] };
         let (mut source, mut rows, mut follows_blank) =
-            (Rows::new(&text[start..], delimiter), Vec::new(), false);
+            (Rows::new(&text[start..], syntax), Vec::new(), false);
         while let Some(row) = source.next().filter(|_| rows.len() < SAMPLE_ROWS) {
-            if row.is_blank() {
+            if row.is_blank() && !keeps_empty {
                 follows_blank = true;
                 continue;
             }
-            let cells = (0..row.width()).map(|index| trim(&row.cell(index)).into()).collect();
+            let cells: Vec<String> =
+                (0..row.width()).map(|index| trim(&row.cell(index)).into()).collect();
+            let mut later = (1..cells.len()).filter(|&index| !cells[index].is_empty()).peekable();
+            let is_padded = later.peek().is_some() && later.all(|index| row.is_padded(index));
             let (own_line, raw, fault) = (line + row.lines_before, row.raw.into(), row.text.err());
             let next = (start + source.position, line + source.lines);
-            rows.push(SampleRow { line: own_line, cells, raw, fault, follows_blank, next });
+            rows.push(SampleRow {
+                line: own_line,
+                cells,
+                raw,
+                fault,
+                follows_blank,
+                is_padded,
+                next,
+            });
             follows_blank = false;
         }
-        Self { delimiter, rows }
+        Self { syntax, rows }
     }
 
     /// The most common number of cells, and how many rows have it.
@@ -107,7 +126,7 @@ fn most_common(widths: impl Iterator<Item = usize>) -> (usize, usize) {
 
 /// The shape of a file's table.
 pub(super) struct Head {
-    pub(super) delimiter: u8,
+    pub(super) syntax: Syntax,
     /// None if columns are known only by their places.
     pub(super) names: Option<Vec<String>>,
     /// Without the empty cells that trailing delimiters make.
@@ -157,14 +176,23 @@ impl Head {
             _ => start,
         };
         let present = DELIMITERS.into_iter().filter(|&it| it == b',' || text.contains(&it));
-        let candidates =
+        let candidates: Vec<_> =
             options.delimiter.or(stated).map_or_else(|| present.collect(), |it| vec![it]);
-        let mut samples: Vec<_> =
-            candidates.into_iter().map(|it| Sample::new(text, start, it, has_ended)).collect();
-        // Rows of nothing but delimiters are blank.
-        if samples.iter().any(|sample| sample.rows.is_empty()) {
+        let sample_all = |keeps_empty| {
+            let sample = |&it| Sample::new(text, start, options.syntax(it), has_ended, keeps_empty);
+            let samples: Vec<_> = candidates.iter().map(sample).collect();
+            // Rows of nothing but delimiters are blank.
+            samples.iter().all(|sample| !sample.rows.is_empty()).then_some(samples)
+        };
+        // With no header, even empty rows may be records.
+        let is_all_data =
+            schema.is_some() && matches!(options.header, Header::Absent | Header::Given(_));
+        let has_cells = || !text[start.0..].trim_ascii().is_empty();
+        let Some(mut samples) =
+            sample_all(false).or_else(|| sample_all(true).filter(|_| is_all_data && has_cells()))
+        else {
             return Ok(None);
-        }
+        };
         let (chosen, header) = match (&options.header, schema) {
             (Header::Found, Some((vocabulary, _))) => by_names(&samples, vocabulary, SAMPLE_ROWS)?,
             (Header::OnLine(_), Some((vocabulary, _))) => by_names(&samples, vocabulary, 1)?,
@@ -209,7 +237,7 @@ impl Head {
         let width =
             names.as_ref().map_or(fields.map_or(used, |fields| fields.min(usual)), Vec::len);
         Ok(Self {
-            delimiter: sample.delimiter,
+            syntax: sample.syntax,
             names,
             width,
             padded_widths: [header.as_ref().map_or(usual, |header| header.cells.len()), usual],
@@ -226,11 +254,16 @@ impl Head {
         Some(format!("the header is on line {line}, and the text above it is passed over"))
     }
 
-    /// Whether a row is to be passed over: a blank one, or the header of a file that was joined on.
+    /// A column as a message names it.
+    pub(super) fn place(&self, column: usize) -> String {
+        let name = self.names.as_ref().map(|names| format!(" ({:.60})", names[column]));
+        format!("column {}{}", column + 1, name.unwrap_or_default())
+    }
+
+    /// Whether a row is the header of a file that was joined on.
     #[inline]
-    pub(super) fn is_no_data(&self, row: &Row<'_, '_>) -> bool {
-        row.is_blank()
-            || (self.width > 1 && self.header.as_ref().is_some_and(|it| it.is_repeated_by(row)))
+    pub(super) fn is_repeated_by(&self, row: &Row<'_, '_>) -> bool {
+        self.width > 1 && self.header.as_ref().is_some_and(|it| it.is_repeated_by(row))
     }
 
     /// A row with more cells than usual may have a delimiter within a value, which pushed an empty
@@ -251,7 +284,10 @@ impl Head {
         }
         let hint = match cells > width {
             true => {
-                format!("; a value that has {:?} in it needs quotes", char::from(self.delimiter))
+                format!(
+                    "; a value that has {:?} in it needs quotes",
+                    char::from(self.syntax.delimiter)
+                )
             }
             false => String::new(),
         };
@@ -307,7 +343,8 @@ fn by_shape(samples: &[Sample], expected: Option<usize>) -> Result<usize> {
     let mut winners = (0..samples.len()).filter(|&index| Some(score(&samples[index])) == best);
     match (winners.next().unwrap_or(0), winners.next()) {
         (first, Some(second)) if best.is_some_and(|best| best.1) => {
-            let [first, second] = [first, second].map(|index| char::from(samples[index].delimiter));
+            let [first, second] =
+                [first, second].map(|index| char::from(samples[index].syntax.delimiter));
             Err(Error::invalid(format_args!(
                 "the delimiter may be {first:?} or {second:?}; set --delimiter"
             )))

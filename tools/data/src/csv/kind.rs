@@ -1,25 +1,37 @@
 //! The type that a cell's text suggests.
 
-use avro_runtime::idl::LogicalType;
-use avro_runtime::logical::{Date, LocalTimestampMicros, TimestampMicros};
+use std::str::FromStr;
+use std::sync::LazyLock;
 
-use super::Fault;
-use super::cell::{Cell, Spelling, is_code};
+use avro_runtime::logical::{Date, LocalTimestampMicros, TimeMicros, TimestampMicros};
+use avro_runtime::text::{Parser, is_code};
+
+use super::cell::Spelling;
 use super::digits::Digits;
-use super::number::{self, Marks};
+use super::moment::{CLOCKS_CHANGED, Moment, SHORT_YEAR};
+use super::number::{self, Amount, Marks};
 use super::rows::trim;
+use super::style::{Question, Style};
+use super::{DateOrder, DecimalMark, Fault};
 
 /// What one cell looks like.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Kind {
     Empty,
+    /// `""` or spaces, which are a string among strings and null among other values.
+    EmptyText,
     Boolean,
     Whole,
     /// A whole number that a double cannot hold.
     Huge,
     Fraction,
-    /// `NaN` or `12E3`, which are numbers only among others.
-    Doubtful,
+    /// `1.234` and `1,234`, which are whole if their column has the other decimal mark.
+    WithPoint,
+    WithComma,
+    /// `NaN` or `inf`, which is a number only among others.
+    NonFinite,
+    /// `12E3`, which is a number only among fractions.
+    Code,
     Date,
     Time,
     Instant,
@@ -29,23 +41,41 @@ pub(super) enum Kind {
 
 pub(super) const KINDS: usize = Kind::Text as usize + 1;
 
+/// A cell's kind, and why loading it as that may fail.
+pub(super) struct Look {
+    pub(super) kind: Kind,
+    pub(super) fault: Option<Fault>,
+}
+
+impl From<Kind> for Look {
+    fn from(kind: Kind) -> Self {
+        Self { kind, fault: None }
+    }
+}
+
 /// The usual cases of [`kind_of`], at several times its speed.
 #[inline(always)]
-pub(super) fn plain_kind(cell: &[u8], spelling: &Spelling) -> Option<Kind> {
+pub(super) fn plain_kind(
+    (cell, is_quoted): (&[u8], bool),
+    spelling: &Spelling,
+    style: &Style,
+) -> Option<Kind> {
     match cell {
-        text if spelling.is_just_null(text) => return Some(Kind::Empty),
-        text @ [_, _, _, _, b'-', _, _, b'-', ..] => return iso_kind(str::from_utf8(text).ok()?),
+        text if spelling.is_null(text) => return (!is_quoted).then_some(Kind::Empty),
+        _ if !spelling.options.date_formats.is_empty() => return None,
+        text @ [_, _, _, _, b'-', _, _, b'-', ..] if spelling.options.time_zone.is_none() => {
+            return iso_kind(str::from_utf8(text).ok()?);
+        }
         [b'0', b'0'..=b'9', ..] | [b'-', b'0', b'0'..=b'9', ..] => return None,
         b"true" | b"false" => return Some(Kind::Boolean),
         _ => {}
     }
-    let has_points = spelling.marks.takes_points();
+    let digits = || Digits::of(cell).filter(|it| style.knows_point(it.places));
     // So few digits always fit, and their value need not be worked out.
     if cell.len() < 16 {
-        return Digits::of(cell, has_points)
-            .map(|it| if it.places == 0 { Kind::Whole } else { Kind::Fraction });
+        return digits().map(|it| if it.places == 0 { Kind::Whole } else { Kind::Fraction });
     }
-    let digits = Digits::of(cell, has_points)?;
+    let digits = digits()?;
     match digits.places {
         0 => digits.long().map(whole_kind),
         _ => digits.survives_as_double().then_some(Kind::Fraction),
@@ -66,82 +96,150 @@ fn whole_kind(number: i64) -> Kind {
     if number.unsigned_abs() > 1 << 53 { Kind::Huge } else { Kind::Whole }
 }
 
-pub(super) fn kind_of(cell: &str, spelling: &Spelling, scratch: &mut Vec<u8>) -> Kind {
+/// `style` is that of the cell's column.
+pub(super) fn kind_of(
+    (cell, is_quoted): (&str, bool),
+    spelling: &Spelling,
+    style: &mut Style,
+) -> Look {
     let text = trim(cell);
     let is_any = |words: &[&str]| words.iter().any(|word| word.eq_ignore_ascii_case(text));
-    if spelling.is_null(text) {
-        return Kind::Empty;
+    if text.is_empty() && (is_quoted || !spelling.text(cell, false).is_empty()) {
+        return Kind::EmptyText.into();
+    }
+    if !is_quoted && spelling.is_null(text.as_bytes()) {
+        return Kind::Empty.into();
+    }
+    let mut formats = spelling.options.date_formats.iter().filter(|it| !it.counts_seconds());
+    if let Some(iso) = formats.find_map(|format| format.iso(text)) {
+        return moment_kind(text, &iso, spelling, style);
     }
     if !text.bytes().take(12).any(|byte| byte.is_ascii_digit()) {
-        return match () {
+        return Look::from(match () {
             () if is_any(&["true", "false"]) => Kind::Boolean,
-            () if is_any(&["nan", "inf", "-inf", "infinity", "-infinity"]) => Kind::Doubtful,
+            () if is_any(&["nan", "inf", "-inf", "infinity", "-infinity"]) => Kind::NonFinite,
             () => Kind::Text,
-        };
+        });
     }
-    // An ambiguous cell counts, so that loading it says what would settle it.
-    let mut is = |logical| {
-        scratch.clear();
-        matches!(
-            Cell::Logical(logical, None).write(text, spelling, scratch),
-            Ok(()) | Err(Fault::Ambiguous(_))
-        )
-    };
     let after_digits = text.trim_start_matches(|c: char| c.is_ascii_digit());
     let may_be_number =
         after_digits.len() == text.len() || !after_digits.starts_with(['-', '/', ':']);
-    match may_be_number.then(|| number_kind(text, spelling.marks)).flatten() {
-        Some(kind) => kind,
-        None if !text.contains(':') => {
-            if is(LogicalType::Date) {
-                Kind::Date
-            } else {
-                Kind::Text
-            }
-        }
-        // A failed try is slow, so those that must fail are left out.
-        None if after_digits.starts_with(':') && is(LogicalType::TimeMicros) => Kind::Time,
-        None if !text.ends_with('Z')
-            && !text.contains('+')
-            && is(LogicalType::LocalTimestampMicros) =>
-        {
-            Kind::Local
-        }
-        None if is(LogicalType::TimestampMicros) => Kind::Instant,
-        None => Kind::Text,
+    let number = may_be_number.then(|| number_kind(text, spelling.marks, style)).flatten();
+    number.unwrap_or_else(|| moment_kind(text, text, spelling, style))
+}
+
+/// `shape` is the text, or what a date format has made of it.
+fn moment_kind(text: &str, shape: &str, spelling: &Spelling, style: &mut Style) -> Look {
+    fn read<T: FromStr>(
+        moment: Moment,
+        text: &str,
+        spelling: &Spelling,
+        style: &mut Style,
+    ) -> Result<(), Fault> {
+        let mut learnt = *style;
+        moment.respell(text, &spelling.options, &mut learnt)?.parse::<T>().or(Err(Fault::Unfit))?;
+        *style = learnt;
+        Ok(())
     }
+    let as_kind = |kind, style: &mut Style| match kind {
+        Kind::Date => read::<Date>(Moment::Date, text, spelling, style),
+        Kind::Time => read::<TimeMicros>(Moment::Time, text, spelling, style),
+        Kind::Local => read::<LocalTimestampMicros>(Moment::Local, text, spelling, style),
+        _ => read::<TimestampMicros>(Moment::Instant(1000), text, spelling, style),
+    };
+    // A failed try is slow, so those that must fail are left out.
+    let kinds: &[_] = match shape.trim_start_matches(|c: char| c.is_ascii_digit()) {
+        rest if rest.starts_with(':') => &[Kind::Time],
+        rest if !rest.contains(':') => &[Kind::Date],
+        rest if rest.ends_with('Z') || rest.contains('+') => &[Kind::Instant],
+        _ => &[Kind::Local, Kind::Instant],
+    };
+    let has_order =
+        |kind, order| as_kind(kind, &mut Style { order: Some(order), ..*style }).is_ok();
+    for &kind in kinds {
+        let mut learnt = *style;
+        let fault = match as_kind(kind, &mut learnt) {
+            Ok(()) if kind == Kind::Local && spelling.options.time_zone.is_some() => {
+                let fault = as_kind(Kind::Instant, &mut { learnt }).err();
+                fault.filter(|it| matches!(it, Fault::Ambiguous(CLOCKS_CHANGED)))
+            }
+            Ok(()) => None,
+            Err(fault @ Fault::Unsettled(_)) if has_order(kind, DateOrder::DayFirst) => Some(fault),
+            // Not a version, such as 1.2.10.
+            Err(fault @ Fault::Ambiguous(SHORT_YEAR)) if text.len() > 7 || !text.contains('.') => {
+                Some(fault)
+            }
+            Err(fault) if as_kind(kind, &mut spelling.first_style()).is_ok() => {
+                return Look { kind: Kind::Text, fault: Some(fault) };
+            }
+            Err(_) => continue,
+        };
+        *style = learnt;
+        return Look { kind, fault };
+    }
+    Kind::Text.into()
 }
 
 /// Digits that a number would lose make it text, as do the groups of a phone number or an address.
-pub(super) fn number_kind(text: &str, marks: Marks) -> Option<Kind> {
-    let points = || text.bytes().filter(|&byte| byte == b'.').count();
-    let plain = match number::plain(text, marks) {
+pub(super) fn number_kind(text: &str, marks: Marks, style: &mut Style) -> Option<Look> {
+    static DOUBLE_OR_TEXT: LazyLock<Parser> =
+        LazyLock::new(|| Parser::new(&r#"["double", "string"]"#.parse().expect("it is a schema")));
+    let Amount { currency, unsigned, .. } = Amount::of(text)?;
+    let has_points = unsigned.bytes().filter(|&byte| byte == b'.').count() > 1;
+    let is_address = has_points
+        && !text.contains(',')
+        && currency.is_none()
+        && !matches!(marks, Marks::Chosen(_));
+    let is_footnote = text.starts_with('(') && currency.is_none() && number::is_digits(unsigned);
+    let mut learnt = *style;
+    let plain = match number::plain(text, marks, &mut learnt) {
         Ok(plain) if plain.parse::<f64>().is_ok() => plain,
-        Err(Fault::Ambiguous(_)) if points() <= 1 => return Some(Kind::Fraction),
-        _ => return None,
-    };
-    let is_address = points() > 1 && !text.contains(',') && !matches!(marks, Marks::Chosen(_));
-    let mantissa = plain.split(['e', 'E']).next().unwrap_or_default();
-    let digits = || mantissa.trim_matches(['-', '0', '.']).bytes().filter(|&byte| byte != b'.');
-    let is_held = |number: f64| match digits().count() {
-        0 => true,
-        1..16 => number.is_normal(),
-        length @ ..18 => {
-            let rounded = format!("{:.*e}", length - 1, number.abs());
-            rounded.bytes().filter(|&byte| byte != b'.').take(length).eq(digits())
+        Ok(_) | Err(Fault::Unfit) => return None,
+        Err(fault @ Fault::Unsettled(Question::DecimalMark)) => {
+            let kind = if unsigned.contains('.') { Kind::WithPoint } else { Kind::WithComma };
+            let is_other_currency = style.learn(Style { currency, ..Style::default() }).is_err();
+            return Some(if is_other_currency {
+                Kind::Text.into()
+            } else {
+                Look { kind, fault: Some(fault) }
+            });
         }
-        _ => false,
+        Err(fault) => return Some(Look { kind: Kind::Text, fault: Some(fault) }),
     };
-    Some(match plain.parse::<i64>() {
-        _ if is_code(text) || text.contains(' ') || is_address => Kind::Text,
-        Ok(number) => whole_kind(number),
-        Err(_)
-            if number::is_digits(plain.trim_start_matches('-'))
-                || !plain.parse().is_ok_and(is_held) =>
+    let is_held = || {
+        let mut binary = Vec::new();
+        DOUBLE_OR_TEXT.parse(&plain, &mut binary).is_ok() && binary[0] == 0
+    };
+    let has_exponent = text.contains(['e', 'E']);
+    let kind = match plain.parse::<i64>() {
+        _ if is_code(text) && has_exponent && !text.starts_with(['0', '+']) => Kind::Code,
+        _ if is_code(text)
+            || (unsigned.contains(' ') && currency.is_none())
+            || is_address
+            || is_footnote =>
         {
             Kind::Text
         }
-        Err(_) if text.bytes().all(|byte| byte.is_ascii_alphanumeric()) => Kind::Doubtful,
+        Ok(number) => whole_kind(number),
+        Err(_) if number::is_digits(plain.trim_prefix('-')) || !is_held() => Kind::Text,
         Err(_) => Kind::Fraction,
-    })
+    };
+    let is_number =
+        kind != Kind::Text && (kind != Kind::Code || plain.parse().is_ok_and(f64::is_finite));
+    if is_number {
+        *style = learnt;
+    }
+    Some(if is_number { kind } else { Kind::Text }.into())
+}
+
+impl Kind {
+    /// What it is in a column that has this decimal mark.
+    pub(super) fn with_mark(self, mark: Option<DecimalMark>) -> Self {
+        match (self, mark) {
+            (Self::WithPoint, Some(DecimalMark::Comma))
+            | (Self::WithComma, Some(DecimalMark::Point)) => Self::Whole,
+            (Self::WithPoint | Self::WithComma, _) => Self::Fraction,
+            _ => self,
+        }
+    }
 }

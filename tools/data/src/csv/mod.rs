@@ -25,11 +25,13 @@
 mod cell;
 mod chunks;
 mod columns;
+mod date_format;
 mod digits;
 mod doubt;
 mod head;
 mod infer;
 mod kind;
+mod load;
 mod moment;
 mod names;
 mod number;
@@ -38,13 +40,17 @@ mod plan;
 mod quotes;
 mod rows;
 mod stops;
+mod style;
+mod tally;
+mod total;
 mod writer;
 
 use std::borrow::Cow;
 
 pub use infer::Inferred;
-pub use options::{DateOrder, DecimalMark, Options};
-pub use writer::{Report, Writer};
+pub use load::Report;
+pub use options::{DateOrder, DecimalMark, Options, Treatment};
+pub use writer::Writer;
 
 /// Why a cell is not a value of its type.
 enum Fault {
@@ -52,6 +58,14 @@ enum Fault {
     Because(Cow<'static, str>),
     /// It could be more than one value, and this says what settles it.
     Ambiguous(&'static str),
+    /// It is ambiguous unless another cell of its column answers this.
+    Unsettled(style::Question),
+}
+
+impl Fault {
+    fn because(cause: &'static str) -> Self {
+        Self::Because(cause.into())
+    }
 }
 
 impl From<avro_runtime::Error> for Fault {

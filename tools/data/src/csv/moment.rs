@@ -1,10 +1,13 @@
 //! Dates and times as people write them, respelled in ISO 8601.
 
+use std::borrow::Cow;
+
 use avro_runtime::idl::LogicalType;
 use jiff::civil::Date;
 use jiff::tz::AmbiguousOffset;
 
 use super::number::is_digits;
+use super::style::{Question, Style};
 use super::{DateOrder, Fault, Options};
 
 /// The kinds of logical type that hold a date or a time.
@@ -13,7 +16,7 @@ pub(super) enum Moment {
     Date,
     Time,
     Local,
-    /// With its ticks in a millisecond.
+    /// With the nanoseconds in its unit.
     Instant(i64),
 }
 
@@ -32,14 +35,14 @@ const MONTHS: [&str; 12] = [
     "december",
 ];
 
-const NO_ORDER: &str = "the day or the month may come first; set --date-order";
 const NO_ZONE: &str = "it has no time zone; set --time-zone, or use a local timestamp";
+pub(super) const CLOCKS_CHANGED: &str =
+    "the clocks changed then in that zone, so it needs an offset";
 const NO_EPOCH: &str = "a number may be a spreadsheet's day, or may count another unit; \
     if it is Avro's own count, set --epoch-numbers";
-
-fn because(cause: &'static str) -> Fault {
-    Fault::Because(cause.into())
-}
+const HOUR_OR_SECONDS: &str =
+    "it may be a date and an hour, or seconds since 1970; set --date-format";
+pub(super) const SHORT_YEAR: &str = "its year has two digits; set --date-format, such as %d/%m/%y";
 
 impl Moment {
     pub(super) fn of(logical: LogicalType) -> Option<Self> {
@@ -48,28 +51,68 @@ impl Moment {
             Date => Self::Date,
             TimeMillis | TimeMicros => Self::Time,
             LocalTimestampMillis | LocalTimestampMicros | LocalTimestampNanos => Self::Local,
-            TimestampMillis => Self::Instant(1),
+            TimestampMillis => Self::Instant(1_000_000),
             TimestampMicros => Self::Instant(1000),
-            TimestampNanos => Self::Instant(1_000_000),
+            TimestampNanos => Self::Instant(1),
             _ => return None,
         })
     }
 
-    /// Whether a whole number is Avro's own count. From 1980 to 2286, it can be no other unit
-    /// and no date in digits.
-    pub(super) fn is_count(self, number: i64, options: &Options) -> bool {
-        let is_plausible =
-            |ticks: i64| (315_532_800_000..10_i64.pow(13)).contains(&(number / ticks));
-        options.takes_epoch_numbers || matches!(self, Self::Instant(ticks) if is_plausible(ticks))
+    /// The text in ISO 8601, or as a count in the type's unit. `style` is its column's.
+    #[inline]
+    pub(super) fn respell<'t>(
+        self,
+        text: &'t str,
+        options: &Options,
+        style: &mut Style,
+    ) -> Result<Cow<'t, str>, Fault> {
+        if let Some(iso) = options.date_formats.iter().find_map(|format| format.iso(text)) {
+            return self.iso(&iso, options, style).map(Cow::from);
+        }
+        if self.is_iso(text.as_bytes()) {
+            return Ok(text.into());
+        }
+        if options.takes_epoch_numbers && text.parse::<i64>().is_ok() {
+            return Ok(text.into());
+        }
+        if let Self::Instant(unit) = self
+            && let Some(count) = since_1970(text, unit, style)?
+        {
+            return Ok(count.to_string().into());
+        }
+        match self.iso(text, options, style) {
+            Ok(iso) => Ok(iso.into()),
+            Err(Fault::Unfit | Fault::Because(_)) if text.parse::<f64>().is_ok() => {
+                Err(Fault::Ambiguous(NO_EPOCH))
+            }
+            // The parser knows rarer forms of ISO 8601, such as years past 9999.
+            Err(Fault::Unfit) => Ok(text.into()),
+            Err(fault) => Err(fault),
+        }
     }
 
-    pub(super) fn iso(self, text: &str, options: &Options) -> Result<String, Fault> {
+    /// Whether the text has the usual shape of ISO 8601 for this kind.
+    #[inline]
+    fn is_iso(self, text: &[u8]) -> bool {
+        let is_time = |rest: &[u8]| rest.iter().all(|byte| matches!(byte, b'0'..=b':' | b'.'));
+        let [_, _, _, _, b'-', _, _, b'-', _, _, rest @ ..] = text else { return false };
+        match (self, rest) {
+            (Self::Date, []) => true,
+            (Self::Local, [b'T' | b' ', _, _, b':', time @ ..])
+            | (Self::Instant(_), [b'T' | b' ', _, _, b':', time @ .., b'Z'])
+            | (
+                Self::Instant(_),
+                [b'T' | b' ', _, _, b':', time @ .., b'+' | b'-', _, _, b':', _, _],
+            ) => is_time(time),
+            _ => false,
+        }
+    }
+
+    fn iso(self, text: &str, options: &Options, style: &mut Style) -> Result<String, Fault> {
         let mut rest = text;
-        let date = (self != Self::Time).then(|| date(&mut rest, options.date_order)).transpose();
-        let date = date.map_err(|fault| match text.parse::<f64>() {
-            Ok(_) => Fault::Ambiguous(NO_EPOCH),
-            Err(_) => fault,
-        })?;
+        let date = (self != Self::Time)
+            .then(|| date(&mut rest, options.day_and_month(), style))
+            .transpose()?;
         rest = rest.trim_start_matches([' ', ',', 'T']);
         let (hour, after_hour) =
             if rest.is_empty() && date.is_some() { (0, ":00") } else { time(&mut rest)? };
@@ -85,19 +128,55 @@ impl Moment {
                 let zone = options.time_zone.as_ref().ok_or(Fault::Ambiguous(NO_ZONE))?;
                 match zone.to_ambiguous_timestamp(local).offset() {
                     AmbiguousOffset::Unambiguous { offset } => Ok(format!("{date}T{time}{offset}")),
-                    _ => {
-                        Err(because("the clocks changed then in that zone, so it needs an offset"))
-                    }
+                    _ => Err(Fault::Ambiguous(CLOCKS_CHANGED)),
                 }
             }
             (Self::Instant(_), Some(date)) => Ok(format!("{date}T{hour:02}{after_hour}{zone}")),
-            _ if !zone.is_empty() => Err(because("it has a time zone or other text at its end")),
+            _ if !zone.is_empty() => {
+                Err(Fault::because("it has a time zone or other text at its end"))
+            }
             (Self::Date, Some(date)) if is_midnight => Ok(date.to_string()),
-            (Self::Date, _) => Err(because("its time of day would be lost")),
+            (Self::Date, _) => Err(Fault::because("its time of day would be lost")),
             (_, Some(date)) => Ok(format!("{date}T{hour:02}{after_hour}")),
             (_, None) => Ok(format!("{hour:02}{after_hour}")),
         }
     }
+}
+
+/// A number of seconds, milliseconds, microseconds or nanoseconds, as a count of `unit` nanoseconds.
+/// From 1980 to 2286, its size shows which it is.
+fn since_1970(text: &str, unit: i64, style: &mut Style) -> Result<Option<i128>, Fault> {
+    const SECOND: i64 = 1_000_000_000;
+    let (whole, fraction) = text.split_once('.').unwrap_or((text, ""));
+    let fraction = fraction.trim_end_matches('0');
+    let Some(number) =
+        whole.parse::<i64>().ok().filter(|_| is_digits(whole) && is_digits(fraction))
+    else {
+        return Ok(None);
+    };
+    let is_likely = |nanos: &i64| (315_532_800..10 * SECOND).contains(&(number / (SECOND / nanos)));
+    let Some(nanos_in_unit) = [SECOND, 1_000_000, 1_000, 1].into_iter().find(is_likely) else {
+        return Ok(None);
+    };
+    let is_date_and_hour = matches!(
+        (number / 1_000_000, number / 10_000 % 100, number / 100 % 100, number % 100),
+        (1900..2100, 1..=12, 1..=31, ..24)
+    );
+    if is_date_and_hour {
+        return Err(Fault::Ambiguous(HOUR_OR_SECONDS));
+    }
+    let lost = || Fault::because("it has digits finer than the type's unit");
+    let tenths = 10_i128
+        .checked_pow(fraction.len() as u32)
+        .filter(|_| fraction.len() <= 9)
+        .ok_or_else(lost)?;
+    let digits = i128::from(number) * tenths + fraction.parse().unwrap_or(0);
+    let (scaled, divisor) = (digits * i128::from(nanos_in_unit), tenths * i128::from(unit));
+    if scaled % divisor != 0 {
+        return Err(lost());
+    }
+    style.learn(Style { nanos_in_unit: Some(nanos_in_unit), ..Style::default() })?;
+    Ok(Some(scaled / divisor))
 }
 
 /// Takes a run of digits or of letters off the front.
@@ -115,7 +194,7 @@ fn month_named(word: &str) -> Option<i8> {
     MONTHS.iter().position(starts).filter(|_| word.len() >= 3).map(|index| index as i8 + 1)
 }
 
-fn date(text: &mut &str, order: Option<DateOrder>) -> Result<Date, Fault> {
+fn date(text: &mut &str, chosen: Option<DateOrder>, style: &mut Style) -> Result<Date, Fault> {
     let first = word(text);
     let parts = match first.len() == 8 && is_digits(first) {
         true => [&first[..4], &first[4..6], &first[6..]],
@@ -129,6 +208,7 @@ fn date(text: &mut &str, order: Option<DateOrder>) -> Result<Date, Fault> {
     };
     let small =
         |part: &str| part.parse::<i8>().ok().filter(|_| part.len() <= 2).ok_or(Fault::Unfit);
+    let mut shown = None;
     let (year, month, day) = match parts {
         [year, month, day] if year.len() == 4 && is_digits(year) => {
             (year, month_named(month).map_or_else(|| small(month), Ok)?, small(day)?)
@@ -136,21 +216,30 @@ fn date(text: &mut &str, order: Option<DateOrder>) -> Result<Date, Fault> {
         [a, b, year] => match (month_named(a), month_named(b)) {
             (Some(month), _) => (year, month, small(b)?),
             (_, Some(month)) => (year, month, small(a)?),
-            _ => match (small(a)?, small(b)?, order) {
-                (day, month, Some(DateOrder::DayFirst))
-                | (month, day, Some(DateOrder::MonthFirst)) => (year, month, day),
-                (a, b, None) if a != b && a.max(b) <= 12 && a.min(b) > 0 && year.len() == 4 => {
-                    return Err(Fault::Ambiguous(NO_ORDER));
+            _ => {
+                let (a, b) = (small(a)?, small(b)?);
+                if chosen.is_none() && a.max(b) > 12 {
+                    shown = Some(if a > b { DateOrder::DayFirst } else { DateOrder::MonthFirst });
                 }
-                (a, b, None) => (year, a.min(b), a.max(b)),
-            },
+                match chosen.or(shown).or(style.order) {
+                    Some(DateOrder::DayFirst) => (year, b, a),
+                    None if a != b && a.min(b) > 0 && year.len() == 4 && is_digits(year) => {
+                        return Err(Fault::Unsettled(Question::DateOrder));
+                    }
+                    _ => (year, a, b),
+                }
+            }
         },
     };
-    match (year.len(), year.parse()) {
-        (4, Ok(year)) => Date::new(year, month, day).map_err(|_| because("there is no such day")),
-        (2, Ok(_)) => Err(because("its year needs four digits")),
-        _ => Err(Fault::Unfit),
-    }
+    let date = match (year.len(), year.parse()) {
+        (4, Ok(year)) => {
+            Date::new(year, month, day).map_err(|_| Fault::because("there is no such day"))?
+        }
+        (2, Ok(_)) => return Err(Fault::Ambiguous(SHORT_YEAR)),
+        _ => return Err(Fault::Unfit),
+    };
+    style.learn(Style { order: shown, ..Style::default() })?;
+    Ok(date)
 }
 
 /// Takes a time off the front, and gives its hour of 24 and its text from the first colon on.

@@ -1,31 +1,38 @@
 //! How one file's rows become one schema's records.
 
+use std::collections::HashSet;
+use std::ops::Range;
+
 use avro_runtime::idl::{self, DefinitionKind, Field, Type};
 use avro_runtime::{Error, Result, Schema};
 
-use super::cell::{Cell, Spelling};
+use super::cell::{Cell, Column, Spelling};
 use super::columns::{Vocabulary, match_columns};
 use super::head::Head;
-use super::number::Marks;
 use super::rows::{Row, Rows, trim};
-use super::{Fault, Options, on_line, shown};
+use super::style::Style;
+use super::{Fault, Options, Treatment, on_line, shown};
 
 /// How many bad rows a report explains.
 pub(super) const CAUSES_KEPT: usize = 10;
 
+pub(super) const EMPTY_ROW: &str =
+    "the row is empty, and may be a record or may be nothing; set --empty-rows keep or skip";
+
 pub(super) struct Plan {
     pub(super) head: Head,
-    spelling: Spelling,
+    pub(super) spelling: Spelling,
     steps: Vec<Step>,
     may_end_empty: bool,
     block_size: usize,
     pub(super) notes: Vec<String>,
+    pub(super) columns_left_out: Vec<String>,
 }
 
 #[repr(u8)] // A plain tag is quicker to match than a niche.
 enum Step {
     /// With the type as a message names it.
-    Column(usize, Cell, String),
+    Column(usize, Box<Cell>, String),
     Default(Vec<u8>),
 }
 
@@ -35,10 +42,25 @@ pub(super) struct Converted {
     pub(super) bytes: Vec<u8>,
     /// Each block's count of records, and its end in `bytes`.
     pub(super) blocks: Vec<(u64, usize)>,
+    pub(super) passed_over: u64,
     pub(super) rejected: u64,
     pub(super) rejected_text: Vec<u8>,
     /// The first faults, each with the number of lines before it.
     pub(super) causes: Vec<(u64, String)>,
+    /// For each field.
+    pub(super) columns: Vec<Column>,
+    /// The lines before the last row that has anything in it, and its place in the text.
+    pub(super) last_row: Option<(u64, Range<usize>)>,
+}
+
+impl Converted {
+    pub(super) fn styles(&self) -> impl Iterator<Item = Style> {
+        self.columns.iter().map(|column| column.style)
+    }
+
+    pub(super) fn is_unsettled(&self) -> bool {
+        self.columns.iter().any(|column| column.is_unsettled)
+    }
 }
 
 pub(super) fn fields_of(schema: &Schema) -> Result<&[Field]> {
@@ -65,12 +87,23 @@ fn describe(ty: &Type, schema: &idl::Schema) -> String {
     format!("{ty}{}", details.collect::<String>())
 }
 
-/// A column that is left out while a field takes its default may be misspelt.
-fn note_on_defaults(fields: &[Field], columns: &[Option<usize>], head: &Head) -> Option<String> {
-    let used: std::collections::HashSet<_> = columns.iter().flatten().collect();
+/// The names of the columns that no field takes.
+fn left_out(columns: &[Option<usize>], head: &Head) -> Vec<String> {
+    let used: HashSet<_> = columns.iter().flatten().collect();
     let unused =
         head.names.iter().flatten().enumerate().filter(|(column, _)| !used.contains(column));
-    let unused: Vec<_> = unused.map(|(_, name)| name.as_str()).collect();
+    let name = |(column, name): (usize, &String)| {
+        if name.is_empty() { format!("column {}", column + 1) } else { name.clone() }
+    };
+    unused.map(name).collect()
+}
+
+/// A column that is left out while a field takes its default may be misspelt.
+fn note_on_defaults(
+    fields: &[Field],
+    columns: &[Option<usize>],
+    unused: &[String],
+) -> Option<String> {
     let defaulted = fields.iter().zip(columns).filter(|(_, column)| column.is_none());
     let defaulted: Vec<_> = defaulted.map(|(field, _)| field.name.as_str()).collect();
     (!unused.is_empty() && !defaulted.is_empty()).then(|| {
@@ -99,15 +132,19 @@ impl Plan {
             Some(names) => match_columns(fields, names)?,
             None => (0..fields.len()).map(|index| (index < head.width).then_some(index)).collect(),
         };
-        let notes =
-            head.note().into_iter().chain(note_on_defaults(fields, &columns, &head)).collect();
+        let columns_left_out = left_out(&columns, &head);
+        let notes = head
+            .note()
+            .into_iter()
+            .chain(note_on_defaults(fields, &columns, &columns_left_out))
+            .collect();
         let (mut steps, mut missing) = (Vec::new(), Vec::new());
         for (field, column) in fields.iter().zip(columns) {
             match (column, model.definitions().default_of(field)) {
                 (Some(column), _) => {
                     steps.push(Step::Column(
                         column,
-                        Cell::new(&field.ty, model),
+                        Cell::new(&field.ty, model, options).into(),
                         describe(&field.ty, model),
                     ));
                 }
@@ -131,34 +168,45 @@ impl Plan {
                 missing.join(", ")
             )));
         }
-        let plan = Self { notes, ..Self::of(head, steps, block_size, options) };
+        if options.is_appending && !options.ignores_unknown && !columns_left_out.is_empty() {
+            return Err(Error::invalid(format_args!(
+                "appending would drop the column {:.300}, which has no field; set --ignore-unknown to leave it out",
+                columns_left_out.join(", ")
+            )));
+        }
+        let plan = Self { notes, columns_left_out, ..Self::of(head, steps, block_size, options) };
         plan.check_above().map(|()| Some(plan))
     }
 
     fn of(head: Head, steps: Vec<Step>, block_size: usize, options: &Options) -> Self {
-        let columns = || {
-            steps.iter().filter_map(|step| match step {
-                Step::Column(column, cell, _) => Some((*column, cell)),
-                Step::Default(_) => None,
-            })
-        };
-        let numbers = columns().filter(|(_, cell)| cell.is_number()).flat_map(|(column, _)| {
+        let numbers = columns(&steps).filter(|(_, cell)| cell.is_number).flat_map(|(column, _)| {
             head.below.iter().filter_map(move |row| row.cells.get(column).map(String::as_str))
         });
-        let marks = options.decimal_mark.map(Marks::Chosen).or(options.inferred);
-        let marks = marks.unwrap_or_else(|| Marks::of(head.delimiter, numbers));
-        let spelling = Spelling { options: options.clone(), marks };
-        let last = columns().find(|(column, _)| column + 1 == head.width);
-        let may_end_empty =
-            last.is_none_or(|(_, cell)| cell.write("", &spelling, &mut Vec::new()).is_ok());
-        Self { head, spelling, steps, may_end_empty, block_size, notes: Vec::new() }
+        let spelling = Spelling::new(options, &head, numbers);
+        let takes_empty = |cell: &Cell| {
+            cell.write(("", false), &spelling, &mut Column::default(), &mut Vec::new())
+        };
+        let last = columns(&steps).find(|(column, _)| column + 1 == head.width);
+        let may_end_empty = last.is_none_or(|(_, cell)| takes_empty(cell).is_ok());
+        let (notes, columns_left_out) = Default::default();
+        Self { head, spelling, steps, may_end_empty, block_size, notes, columns_left_out }
+    }
+
+    /// What is known of each field's column before any row is converted.
+    pub(super) fn first_styles(&self) -> Vec<Style> {
+        match &self.spelling.options.inferred {
+            Some(findings) if findings.styles.len() == self.steps.len() => findings.styles.clone(),
+            _ => vec![self.spelling.first_style(); self.steps.len()],
+        }
     }
 
     /// What is passed over as a title must not be data.
     fn check_above(&self) -> Result<()> {
         let Head { above, width, header, .. } = &self.head;
         let mut full = above.iter().filter(|row| !row.is_sparse(*width));
-        match (full.find(|row| !self.convert(&row.raw, true).0.blocks.is_empty()), header) {
+        let styles = self.first_styles();
+        match (full.find(|row| !self.convert(&row.raw, &styles, true).0.blocks.is_empty()), header)
+        {
             (Some(row), Some(header)) => Err(on_line(
                 row.line,
                 format_args!(
@@ -170,26 +218,39 @@ impl Plan {
         }
     }
 
-    /// Converts whole rows, and counts their lines. Unless it `carries_on`, it stops at a bad one.
-    pub(super) fn convert(&self, text: &[u8], carries_on: bool) -> (Converted, u64) {
-        let mut done =
-            Converted { bytes: Vec::with_capacity(text.len() + 64), ..Converted::default() };
-        let (mut rows, mut records, mut block_start) = (Rows::new(text, self.head.delimiter), 0, 0);
+    /// Converts whole rows, and counts their lines. `styles` is what is known of their columns.
+    ///
+    /// If it `waits`, a cell that later rows may settle is no fault, but spoils the bytes.
+    pub(super) fn convert(&self, text: &[u8], styles: &[Style], waits: bool) -> (Converted, u64) {
+        let columns = styles.iter().map(|&style| Column { style, ..Column::default() }).collect();
+        let mut done = Converted {
+            bytes: Vec::with_capacity(text.len() + 64),
+            columns,
+            ..Converted::default()
+        };
+        let (mut rows, mut records, mut block_start) = (Rows::new(text, self.head.syntax), 0, 0);
         while let Some(row) = rows.next() {
-            if self.head.is_no_data(&row) {
-                continue;
-            }
             let start = done.bytes.len();
-            if let Err(cause) = self.record(&row, &mut done.bytes) {
-                done.bytes.truncate(start);
-                done.rejected += 1;
-                done.rejected_text.extend(row.raw.iter().chain(b"\n"));
-                done.causes
-                    .extend((done.causes.len() < CAUSES_KEPT).then_some((row.lines_before, cause)));
-                if carries_on { continue } else { break }
+            let is_record = if row.is_empty() {
+                self.empty_row(&row, &mut done)
+            } else if self.head.is_repeated_by(&row) {
+                Ok(false)
+            } else {
+                done.last_row = Some((row.lines_before, row.start..row.start + row.raw.len()));
+                self.record(&row, waits, &mut done).map(|()| true)
+            };
+            match is_record {
+                Ok(true) => records += 1,
+                Ok(false) => {
+                    done.bytes.truncate(start);
+                    done.passed_over += 1;
+                }
+                Err(cause) => {
+                    done.bytes.truncate(start);
+                    self.reject(&row, cause, &mut done);
+                }
             }
-            records += 1;
-            if done.bytes.len() - block_start >= self.block_size {
+            if done.bytes.len() - block_start >= self.block_size && records > 0 {
                 block_start = done.bytes.len();
                 done.blocks.push((std::mem::take(&mut records), block_start));
             }
@@ -198,18 +259,61 @@ impl Plan {
         (done, rows.lines)
     }
 
+    #[cold]
+    fn reject(&self, row: &Row<'_, '_>, mut cause: String, done: &mut Converted) {
+        done.rejected += 1;
+        done.rejected_text.extend(row.raw.iter().chain(b"\n"));
+        if done.causes.len() < CAUSES_KEPT {
+            if self.head.syntax.escape.is_none() && memchr::memmem::find(row.raw, b"\\\"").is_some()
+            {
+                cause += "; if a backslash escapes quotes, as Spark writes them, set --escape '\\'";
+            }
+            done.causes.push((row.lines_before, cause));
+        }
+    }
+
+    /// Converts a row that has only empty cells, and says whether it is a record.
+    #[cold]
+    fn empty_row(&self, row: &Row<'_, '_>, done: &mut Converted) -> Result<bool, String> {
+        if row.width() < self.head.width || self.record(row, false, done).is_err() {
+            return Ok(false);
+        }
+        let is_string = |(column, cell): (usize, &Cell)| cell.has_text && row.is_quoted(column);
+        let is_nullable = |(_, cell): (usize, &Cell)| cell.is_nullable();
+        match self.spelling.options.empty_rows {
+            _ if !row.is_blank() => Ok(true),
+            Some(treatment) => Ok(treatment == Treatment::Keep),
+            None if columns(&self.steps).any(is_string) => Ok(true),
+            // Programs write a lone empty string in quotes, but a lone null as a blank line.
+            None if row.raw.is_empty() && !columns(&self.steps).any(is_nullable) => Ok(false),
+            None => Err(EMPTY_ROW.into()),
+        }
+    }
+
     #[inline]
-    fn record(&self, row: &Row<'_, '_>, out: &mut Vec<u8>) -> Result<(), String> {
+    fn record(&self, row: &Row<'_, '_>, waits: bool, done: &mut Converted) -> Result<(), String> {
         self.head.check(row, self.may_end_empty)?;
-        for step in &self.steps {
+        let out = &mut done.bytes;
+        for (step, column) in self.steps.iter().zip(&mut done.columns) {
             match step {
-                Step::Column(column, cell, expected) => {
-                    let is_written = match row.bare_cell(*column) {
-                        Some(text) => cell.write_plain(text, &self.spelling, out).is_some(),
+                Step::Column(index, cell, expected) => {
+                    let is_written = match row.bare_cell(*index) {
+                        Some(text) => cell.write_plain(text, &self.spelling, column, out).is_some(),
                         None => false,
                     };
                     if !is_written {
-                        self.write_cell(row, *column, cell, expected, out)?;
+                        match self.write_cell(row, *index, cell, column, out) {
+                            Ok(()) => {}
+                            Err(Fault::Unsettled(_)) if waits => {}
+                            Err(fault) => {
+                                return Err(self.explain(
+                                    *index,
+                                    &row.cell(*index),
+                                    expected,
+                                    fault,
+                                ));
+                            }
+                        }
                     }
                 }
                 Step::Default(bytes) => out.extend_from_slice(bytes),
@@ -222,29 +326,34 @@ impl Plan {
     fn write_cell(
         &self,
         row: &Row<'_, '_>,
-        column: usize,
+        index: usize,
         cell: &Cell,
-        expected: &str,
+        column: &mut Column,
         out: &mut Vec<u8>,
-    ) -> Result<(), String> {
-        let text = row.cell(column);
-        cell.write(&text, &self.spelling, out)
-            .map_err(|fault| self.explain(column, &text, expected, fault))
+    ) -> Result<(), Fault> {
+        cell.write((&row.cell(index), row.is_quoted(index)), &self.spelling, column, out)
     }
 
     #[cold]
     fn explain(&self, column: usize, text: &str, expected: &str, fault: Fault) -> String {
-        let name = self.head.names.as_ref().map(|names| format!(" ({:.60})", names[column]));
-        let place = format!("column {}{}", column + 1, name.unwrap_or_default());
+        let place = self.head.place(column);
         let value = if trim(text).is_empty() { "an empty cell".into() } else { shown(text) };
+        let ambiguous = |cause| format!("{place}: {value} is ambiguous as {expected}: {cause}");
         match fault {
             Fault::Unfit => format!("{place}: expected {expected}, found {value}"),
             Fault::Because(cause) => {
                 format!("{place}: expected {expected}, found {value}: {cause}")
             }
-            Fault::Ambiguous(cause) => {
-                format!("{place}: {value} is ambiguous as {expected}: {cause}")
-            }
+            Fault::Ambiguous(cause) => ambiguous(cause),
+            Fault::Unsettled(question) => ambiguous(question.advice()),
         }
     }
+}
+
+/// The column and the type of each field that has a column.
+fn columns(steps: &[Step]) -> impl Iterator<Item = (usize, &Cell)> {
+    steps.iter().filter_map(|step| match step {
+        Step::Column(column, cell, _) => Some((*column, &**cell)),
+        Step::Default(_) => None,
+    })
 }

@@ -2,6 +2,14 @@
 
 use memchr::{memchr, memchr2, memrchr2};
 
+/// The characters that a file's rows are split by.
+#[derive(Clone, Copy)]
+pub(super) struct Syntax {
+    pub(super) delimiter: u8,
+    /// What stands before a quote within quotes, besides another quote.
+    pub(super) escape: Option<u8>,
+}
+
 fn is_padding(byte: u8, delimiter: u8) -> bool {
     matches!(byte, b' ' | b'\t') && byte != delimiter
 }
@@ -12,18 +20,23 @@ pub(super) fn padding(text: &[u8], delimiter: u8) -> usize {
 
 /// What follows an opening quote.
 pub(super) enum Quoted {
-    /// The closing quote, whether quotes are doubled within, and the end of the padding after it.
+    /// The closing quote, whether it may hold escapes, and the end of the padding after it.
     Closed(usize, bool, usize),
     /// What would close it is on a later line, in the middle of a cell.
     Stray,
     Open,
 }
 
-pub(super) fn after_quote(text: &[u8], start: usize, delimiter: u8) -> Quoted {
-    let mut from = start;
-    while let Some(quote) = memchr(b'"', &text[from..]).map(|offset| from + offset) {
-        if text.get(quote + 1) == Some(&b'"') {
-            from = quote + 2;
+pub(super) fn after_quote(
+    text: &[u8],
+    start: usize,
+    Syntax { delimiter, escape }: Syntax,
+) -> Quoted {
+    let (mut from, escape) = (start, escape.unwrap_or(b'"'));
+    while let Some(quote) = memchr2(b'"', escape, &text[from..]).map(|offset| from + offset) {
+        let is_pair = text.get(quote + 1).is_some_and(|&next| next == b'"' || next == text[quote]);
+        if is_pair || text[quote] != b'"' {
+            from = quote + 1 + usize::from(is_pair);
             continue;
         }
         let after = quote + 1 + padding(&text[quote + 1..], delimiter);
@@ -35,12 +48,25 @@ pub(super) fn after_quote(text: &[u8], start: usize, delimiter: u8) -> Quoted {
     Quoted::Open
 }
 
+/// The content of a quoted cell.
+pub(super) fn unescape(mut content: &str, escape: Option<u8>) -> String {
+    let mut text = String::with_capacity(content.len());
+    while let Some(at) = memchr2(b'"', escape.unwrap_or(b'"'), content.as_bytes()) {
+        let bytes = content.as_bytes();
+        let is_pair = bytes.get(at + 1).is_some_and(|&next| next == b'"' || next == bytes[at]);
+        let kept = at + usize::from(is_pair);
+        text.extend([&content[..at], &content[kept..=kept]]);
+        content = &content[kept + 1..];
+    }
+    text + content
+}
+
 pub(super) fn line_end(text: &[u8], from: usize) -> usize {
     memchr2(b'\n', b'\r', &text[from..]).map_or(text.len(), |end| from + end)
 }
 
 /// How much of `text` is whole rows, whatever may follow it.
-pub(super) fn whole_rows(text: &[u8], delimiter: u8) -> usize {
+pub(super) fn whole_rows(text: &[u8], syntax @ Syntax { delimiter, .. }: Syntax) -> usize {
     // A last CR may be half of a line end, and a last quote half of a pair.
     let text = &text[..text.len() - usize::from(text.ends_with(b"\r"))];
     let (mut position, mut whole) = (0, 0);
@@ -53,7 +79,7 @@ pub(super) fn whole_rows(text: &[u8], delimiter: u8) -> usize {
             Some(&before) => matches!(before, b'\n' | b'\r') || before == delimiter,
             None => position == 0,
         };
-        position = match opens.then(|| after_quote(text, quote + 1, delimiter)) {
+        position = match opens.then(|| after_quote(text, quote + 1, syntax)) {
             None => quote + 1,
             Some(Quoted::Closed(last, ..)) => last + 1,
             Some(Quoted::Stray) => line_end(text, quote),

@@ -5,9 +5,9 @@
 
 use std::borrow::Cow;
 
-use memchr::{memchr, memchr3};
+use memchr::memchr3;
 
-use super::quotes::{Quoted, after_quote, line_end, line_ends, padding};
+use super::quotes::{Quoted, Syntax, after_quote, line_end, line_ends, padding, unescape};
 use super::stops::Stops;
 
 /// Where a cell's content is in the text.
@@ -15,7 +15,8 @@ use super::stops::Stops;
 struct Span {
     start: usize,
     end: usize,
-    has_doubled_quotes: bool,
+    is_quoted: bool,
+    has_escapes: bool,
 }
 
 /// Goes through whole rows.
@@ -23,7 +24,7 @@ pub(super) struct Rows<'a> {
     text: &'a [u8],
     /// The same, if all of it is UTF-8.
     valid: Option<&'a str>,
-    delimiter: u8,
+    syntax: Syntax,
     pub(super) position: usize,
     /// How many line ends have been passed.
     pub(super) lines: u64,
@@ -40,17 +41,18 @@ pub(super) struct Row<'a, 'r> {
     pub(super) text: Result<&'a str, &'static str>,
     /// The text that it is part of, and its place in that.
     all: &'a [u8],
-    start: usize,
+    pub(super) start: usize,
+    escape: Option<u8>,
     spans: &'r [Span],
 }
 
 impl<'a> Rows<'a> {
-    pub(super) fn new(text: &'a [u8], delimiter: u8) -> Self {
+    pub(super) fn new(text: &'a [u8], syntax: Syntax) -> Self {
         let valid = simdutf8::basic::from_utf8(text).ok();
         Self {
             text,
             valid,
-            delimiter,
+            syntax,
             position: 0,
             lines: 0,
             stops: Stops::starting_at(0),
@@ -67,21 +69,31 @@ impl<'a> Rows<'a> {
         let raw = &self.text[start..end];
         let valid = self.valid.map_or_else(|| str::from_utf8(raw).ok(), |all| all.get(start..end));
         let text = fault.map_or(valid.ok_or(super::NOT_UTF8), Err);
-        Some(Row { lines_before, raw, text, all: self.text, start, spans: &self.spans })
+        Some(Row {
+            lines_before,
+            raw,
+            text,
+            all: self.text,
+            start,
+            escape: self.syntax.escape,
+            spans: &self.spans,
+        })
     }
 
     /// Finds the cells of the next row, moves past it, and gives the place of its line end.
     #[inline(never)]
     fn split_row(&mut self, fault: &mut Option<&'static str>) -> usize {
-        let Self { text, delimiter, mut stops, position: mut start, .. } = *self;
+        let Self {
+            text, syntax: Syntax { delimiter, escape }, mut stops, position: mut start, ..
+        } = *self;
         let byte_at = |place: usize| text.get(place).copied().unwrap_or(b'\n');
         self.spans.clear();
         loop {
             let mut end = stops.next(text, delimiter);
-            let mut span = Span { start, end, has_doubled_quotes: false };
+            let mut span = Span { start, end, is_quoted: false, has_escapes: false };
             if byte_at(end) == b'"' {
-                let usual =
-                    (end == start).then(|| usual_quoted(text, delimiter, end + 1, &mut stops));
+                let usual = (end == start && escape.is_none())
+                    .then(|| usual_quoted(text, delimiter, end + 1, &mut stops));
                 (span, end) = usual.flatten().unwrap_or_else(|| {
                     let (span, end) = self.cell_with_quote(start, fault);
                     stops = Stops::starting_at(end + 1);
@@ -104,17 +116,17 @@ impl<'a> Rows<'a> {
     /// The cell at `from`, wherever its quotes are, and its end.
     #[inline(never)]
     fn cell_with_quote(&mut self, from: usize, fault: &mut Option<&'static str>) -> (Span, usize) {
-        let Self { text, delimiter, .. } = *self;
+        let Self { text, syntax: syntax @ Syntax { delimiter, .. }, .. } = *self;
         let cell_end = |from: usize| {
             memchr3(delimiter, b'\n', b'\r', &text[from..]).map_or(text.len(), |end| from + end)
         };
-        let unquoted = |start, end| (Span { start, end, has_doubled_quotes: false }, end);
+        let unquoted =
+            |start, end| (Span { start, end, is_quoted: false, has_escapes: false }, end);
         let start = from + padding(&text[from..], delimiter) + 1;
         if text[start - 1] != b'"' {
             return unquoted(from, cell_end(from));
         }
-        let Quoted::Closed(end, has_doubled_quotes, after) = after_quote(text, start, delimiter)
-        else {
+        let Quoted::Closed(end, has_escapes, after) = after_quote(text, start, syntax) else {
             *fault = Some("a quote is never closed");
             return unquoted(start, line_end(text, start));
         };
@@ -124,7 +136,7 @@ impl<'a> Rows<'a> {
                 Some("there is text after a closing quote; a quote within quotes is written twice");
         }
         self.lines += line_ends(&text[start..end]);
-        (Span { start, end, has_doubled_quotes }, cell_end)
+        (Span { start, end, is_quoted: true, has_escapes }, cell_end)
     }
 }
 
@@ -137,13 +149,13 @@ fn usual_quoted(
     start: usize,
     stops: &mut Stops,
 ) -> Option<(Span, usize)> {
-    let mut has_doubled_quotes = false;
+    let mut has_escapes = false;
     loop {
         let end = stops.next(text, delimiter);
         match *text.get(end)? {
             b'"' if stops.next(text, delimiter) != end + 1 => return None,
-            b'"' if text.get(end + 1) == Some(&b'"') => has_doubled_quotes = true,
-            b'"' => return Some((Span { start, end, has_doubled_quotes }, end + 1)),
+            b'"' if text.get(end + 1) == Some(&b'"') => has_escapes = true,
+            b'"' => return Some((Span { start, end, is_quoted: true, has_escapes }, end + 1)),
             b'\n' | b'\r' => return None,
             _ => {}
         }
@@ -158,20 +170,31 @@ impl<'a> Row<'a, '_> {
     /// A cell with its spaces. Those of a faulty row are empty.
     #[inline]
     pub(super) fn cell(&self, index: usize) -> Cow<'a, str> {
-        let Span { start, end, has_doubled_quotes } = self.spans[index];
+        let Span { start, end, has_escapes, .. } = self.spans[index];
         let content = self
             .text
             .ok()
             .and_then(|text| text.get(start - self.start..end - self.start))
             .unwrap_or_default();
-        if has_doubled_quotes { undouble_quotes(content).into() } else { content.into() }
+        if has_escapes { unescape(content, self.escape).into() } else { content.into() }
     }
 
-    /// A cell's bytes, if they are its content just as they stand.
     #[inline(always)]
-    pub(super) fn bare_cell(&self, index: usize) -> Option<&'a [u8]> {
-        let Span { start, end, has_doubled_quotes } = self.spans[index];
-        (!has_doubled_quotes).then(|| &self.all[start..end])
+    pub(super) fn is_quoted(&self, index: usize) -> bool {
+        self.spans[index].is_quoted
+    }
+
+    /// Whether a space follows the delimiter before a cell.
+    pub(super) fn is_padded(&self, index: usize) -> bool {
+        let Span { start, is_quoted, .. } = self.spans[index];
+        start.checked_sub(2 * usize::from(is_quoted)).and_then(|at| self.all.get(at)) == Some(&b' ')
+    }
+
+    /// A cell's bytes if they are its content just as they stand, and whether it is quoted.
+    #[inline(always)]
+    pub(super) fn bare_cell(&self, index: usize) -> Option<(&'a [u8], bool)> {
+        let Span { start, end, is_quoted, has_escapes } = self.spans[index];
+        (!has_escapes).then(|| (&self.all[start..end], is_quoted))
     }
 
     /// The first of a cell's bytes, if it has any.
@@ -186,25 +209,19 @@ impl<'a> Row<'a, '_> {
         self.text.is_ok() && (first..self.width()).all(|index| trim(&self.cell(index)).is_empty())
     }
 
-    /// A lone `""` is no blank, but how a single column's empty cell is saved.
+    /// Whether all its cells are empty, as on a blank line.
+    #[inline]
+    pub(super) fn is_empty(&self) -> bool {
+        let has_start =
+            |first: &u8| first.is_ascii_alphanumeric() && self.spans[0].end > self.start;
+        !self.raw.first().is_some_and(has_start) && self.is_empty_from(0)
+    }
+
+    /// The same, except for a lone `""`, which is how a single column's empty cell is saved.
     #[inline]
     pub(super) fn is_blank(&self) -> bool {
-        !self
-            .raw
-            .first()
-            .is_some_and(|&first| first.is_ascii_alphanumeric() && self.spans[0].end > self.start)
-            && self.is_empty_from(0)
-            && (self.width() > 1 || !self.raw.contains(&b'"'))
+        self.is_empty() && (self.width() > 1 || !self.is_quoted(0))
     }
-}
-
-fn undouble_quotes(mut content: &str) -> String {
-    let mut text = String::with_capacity(content.len());
-    while let Some(quote) = memchr(b'"', content.as_bytes()) {
-        text.push_str(&content[..=quote]);
-        content = &content[quote + 2..];
-    }
-    text + content
 }
 
 #[inline]

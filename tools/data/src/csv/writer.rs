@@ -4,16 +4,15 @@ use std::fmt;
 use std::fs::File;
 use std::io::{Read, Write};
 use std::path::Path;
-use std::sync::Arc;
 
-use avro_runtime::__private::data::{BlockLimits, write_block};
+use avro_runtime::__private::data::BlockLimits;
 use avro_runtime::{Error, Result, Schema, Writable, container};
 
-use super::chunks::Chunks;
 use super::head::sep_line;
-use super::options::Header;
-use super::plan::{CAUSES_KEPT, Converted, Plan, fields_of};
-use super::{Options, on_line};
+use super::load::{self, Load, write_blocks};
+use super::plan::{Plan, fields_of};
+use super::style::Style;
+use super::{Options, Report, on_line};
 
 /// Writes CSV to an Avro file as records of `T`: a generated or derived type, or
 /// [`Value`](avro_runtime::Value) with a schema in the [`Options`]. No `T` is ever built.
@@ -41,21 +40,9 @@ pub struct Writer<T, W: Write = File> {
 struct Lines {
     options: Options,
     plan: Option<Plan>,
+    /// What the lines so far have shown of each column.
+    styles: Vec<Style>,
     next: u64,
-}
-
-/// What became of a stream's rows.
-#[derive(Debug, Default)]
-#[non_exhaustive]
-pub struct Report {
-    /// How many were written.
-    pub records: u64,
-    /// How many were bad.
-    pub rejected: u64,
-    /// What is wrong with the first ten of those.
-    pub causes: Vec<Error>,
-    /// What was passed over: a title, or columns while fields took their defaults.
-    pub notes: Vec<String>,
 }
 
 impl<T: Writable> Writer<T> {
@@ -73,7 +60,7 @@ impl<T: Writable> Writer<T> {
 impl<T, W: Write> Writer<T, W> {
     pub(super) fn new(file: container::Writer<T, W>, options: &Options) -> Result<Self> {
         fields_of(file.schema())?;
-        let lines = Lines { options: options.clone(), plan: None, next: 1 };
+        let lines = Lines { options: options.clone(), plan: None, styles: Vec::new(), next: 1 };
         Ok(Self { file, options: options.clone(), lines, is_spoilt: false })
     }
 
@@ -84,8 +71,10 @@ impl<T, W: Write> Writer<T, W> {
 
     /// Takes one row, with or without its line end. The first is the header, unless the options say
     /// that there is none. After an error this row is not added, and the writer can go on.
+    ///
+    /// Only earlier lines can settle a date or a number that is ambiguous.
     pub fn write_line(&mut self, line: &str) -> Result<()> {
-        let Lines { options, plan, next } = &mut self.lines;
+        let Lines { options, plan, styles, next } = &mut self.lines;
         let mut text = line.trim_start_matches('\u{feff}').as_bytes();
         let mut first = *next;
         *next += super::quotes::line_ends(text) + u64::from(!line.ends_with(['\n', '\r']));
@@ -97,10 +86,14 @@ impl<T, W: Write> Writer<T, W> {
             *plan = Plan::new((text, first), true, self.file.schema(), block_size, options)?;
             let (offset, line) = plan.as_ref().map_or((0, 0), |plan| plan.head.start);
             (text, first) = (&text[offset..], line);
+            *styles = plan.as_ref().map(Plan::first_styles).unwrap_or_default();
         }
-        let Some((done, _)) = plan.as_ref().map(|plan| plan.convert(text, false)) else {
+        let Some((done, _)) = plan.as_ref().map(|plan| plan.convert(text, styles, false)) else {
             return Ok(());
         };
+        if done.causes.is_empty() {
+            *styles = done.styles().collect();
+        }
         match (done.causes.first(), &done.blocks[..]) {
             (Some((lines_before, cause)), _) => {
                 // A bad first row says nothing of the delimiter or the width.
@@ -134,44 +127,12 @@ impl<T, W: Write> Writer<T, W> {
         self.load(source, Some(&mut rejects))
     }
 
-    fn load(&mut self, source: impl Read, mut rejects: Option<&mut dyn Write>) -> Result<Report> {
-        let (mut chunks, mut report) = (Chunks::open(source, &self.options)?, Report::default());
-        let block_size = BlockLimits::of(&self.file).size;
-        let top = (&chunks.waiting[..], 1);
-        let plan = Plan::new(top, chunks.has_ended, self.schema(), block_size, &chunks.options)?;
-        let Some(plan) = plan.map(Arc::new) else {
-            let needs_header = matches!(self.options.header, Header::Found | Header::OnLine(_));
-            return if needs_header || !chunks.has_ended {
-                Err(super::no_rows())
-            } else {
-                Ok(report)
-            };
+    fn load(&mut self, source: impl Read, rejects: Option<&mut dyn Write>) -> Result<Report> {
+        let Some((plan, chunks)) = load::open(source, &self.file, &self.options)? else {
+            return Ok(Report::default());
         };
-        let (head, carries_on) = (&plan.head, rejects.is_some());
-        report.notes.clone_from(&plan.notes);
-        chunks.waiting.drain(..head.start.0);
-        chunks.make_room_for(block_size)?;
         let was_spoilt = std::mem::replace(&mut self.is_spoilt, true);
-        let shared = Arc::clone(&plan);
-        let convert = move |text: &[u8]| shared.convert(text, carries_on);
-        let place = (head.delimiter, head.start.1);
-        chunks.process(place, self.options.thread_count(), convert, |done, line| {
-            let mut causes =
-                done.causes.iter().map(|(before, cause)| on_line(line + before, cause));
-            match &mut rejects {
-                None => causes.next().map_or(Ok(()), Err)?,
-                Some(rejects) if done.rejected > 0 => {
-                    if let Some(header) = head.header.as_ref().filter(|_| report.rejected == 0) {
-                        rejects.write_all(&[&header.raw[..], b"\n"].concat())?;
-                    }
-                    rejects.write_all(&done.rejected_text).and_then(|()| rejects.flush())?;
-                    report.causes.extend(causes.take(CAUSES_KEPT - report.causes.len()));
-                    report.rejected += done.rejected;
-                }
-                Some(_) => {}
-            }
-            write_blocks(&mut self.file, &done).map(|records| report.records += records)
-        })?;
+        let report = Load::new(plan, &mut self.file, rejects).run(chunks)?;
         self.is_spoilt = was_spoilt;
         Ok(report)
     }
@@ -185,15 +146,6 @@ impl<T, W: Write> Writer<T, W> {
             false => self.file.finish(),
         }
     }
-}
-
-fn write_blocks<T, W: Write>(file: &mut container::Writer<T, W>, done: &Converted) -> Result<u64> {
-    let (mut start, mut total) = (0, 0);
-    for &(records, end) in &done.blocks {
-        write_block(file, records, &done.bytes[start..end])?;
-        (start, total) = (end, total + records);
-    }
-    Ok(total)
 }
 
 impl<T, W: Write> fmt::Debug for Writer<T, W> {

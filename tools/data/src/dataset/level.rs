@@ -3,6 +3,7 @@
 use avro_runtime::__private::data::take_long;
 use avro_runtime::json::{Converter, Form};
 use avro_runtime::logical::Date;
+use avro_runtime::text::Parser;
 use avro_runtime::{Error, Result, Schema};
 
 use super::signature::Signature;
@@ -84,14 +85,37 @@ impl Level {
                 Date(day.try_into().map_err(|_| Error::invalid("a day is out of range"))?)
                     .to_string()
             }
-            Found::Value(schema, bytes) => {
-                let mut json = Vec::new();
-                Converter::new(schema, Form::Plain).to_json(bytes, &mut json)?;
-                serde_json::from_slice(&json)
-                    .unwrap_or_else(|_| String::from_utf8_lossy(&json).into())
-            }
+            Found::Value(schema, bytes) => folder_value(schema, bytes)?,
         };
         Ok(above.with(&self.key, value))
+    }
+
+    /// How folders spell the value that someone typed as `text`, for each type that it can be.
+    pub(super) fn spellings(&self, text: &str) -> Result<Vec<String>> {
+        if text.is_empty() {
+            return Ok(vec![String::new()]);
+        }
+        let (mut pending, mut outcomes, mut names) = (vec![&self.walk], Vec::new(), Vec::new());
+        while let Some(walk) = pending.pop() {
+            match walk {
+                Walk::Field(_, then) => pending.push(then),
+                Walk::Union(walks) => pending.extend(walks.iter().rev()),
+                Walk::Constant(name) => names.extend((!name.is_empty()).then_some(name.as_str())),
+                Walk::Day(_) => {
+                    outcomes.push(text.trim().parse::<Date>().map(|day| day.to_string()))
+                }
+                Walk::Value(schema, _) => outcomes.push(respelled(text, schema)),
+            }
+        }
+        if names.contains(&text) {
+            return Ok(vec![text.into()]);
+        }
+        if outcomes.iter().any(Result::is_ok) {
+            return Ok(outcomes.into_iter().flatten().collect());
+        }
+        let no_branch =
+            || Error::invalid(format_args!("its branches are [{:.300}]", names.join(", ")));
+        Err(outcomes.into_iter().find_map(Result::err).unwrap_or_else(no_branch))
     }
 
     /// Each folder that a level by branch can have below `above`, with the choices that lead to it.
@@ -121,6 +145,19 @@ impl Level {
         }
         found
     }
+}
+
+/// An encoded value as its folder has it: plain JSON with no quotes.
+fn folder_value(schema: &Schema, bytes: &[u8]) -> Result<String> {
+    let mut json = Vec::new();
+    Converter::new(schema, Form::Plain).to_json(bytes, &mut json)?;
+    Ok(serde_json::from_slice(&json).unwrap_or_else(|_| String::from_utf8_lossy(&json).into()))
+}
+
+fn respelled(text: &str, schema: &Schema) -> Result<String> {
+    let (parser, mut bytes) = (Parser::new(schema), Vec::new());
+    parser.parse(text, &mut bytes).or_else(|_| parser.parse(text.trim(), &mut bytes))?;
+    folder_value(schema, &bytes)
 }
 
 /// The paths of unions, each with the branch that is taken.

@@ -37,6 +37,7 @@ mod store;
 mod stored;
 mod structure;
 mod walk;
+mod widen;
 
 use std::fmt;
 use std::path::Path;
@@ -52,6 +53,8 @@ use store::Store;
 #[cfg(feature = "mapreduce")]
 pub(crate) use store::{OWN_FOLDER, new_folder_outside, root_of};
 pub use structure::Structure;
+#[cfg(feature = "mapreduce")]
+pub(crate) use widen::with_null_defaults;
 
 /// An open dataset. Any number of threads and processes may use one folder at once.
 pub struct Dataset<S: Serializer = Avro<Value>> {
@@ -91,9 +94,24 @@ impl<S: Serializer> Dataset<S> {
     }
 
     /// The files of the partitions that `part` selects, as they are now. `Partition::new()` selects all.
+    ///
+    /// # Errors
+    ///
+    /// If `part` has a key that is no level's, or a value that cannot be of its level's type.
     pub fn files(&self, part: &Partition) -> Result<Files> {
-        self.structure.check_keys(part)?;
-        Files::list(&self.store, part, |partition| self.structure.check_partition(partition))
+        Files::list(&self.store, &self.selection(part)?, |partition| {
+            self.structure.check_partition(partition)
+        })
+    }
+
+    /// `part` with its values spelled as folders spell them.
+    pub(crate) fn selection(&self, part: &Partition) -> Result<Partition> {
+        if part.iter().len() == 0 {
+            return Ok(Partition::new());
+        }
+        let mut schemas = self.store.view()?.stored.schemas;
+        schemas.push(self.structure.serializer.schema().clone());
+        self.structure.selection(part, &schemas)
     }
 
     /// The records of those files, with one file open at a time.

@@ -1,8 +1,9 @@
 //! Folders of the form `key=value`.
 
 use std::fmt;
+use std::path::Path;
 
-use avro_runtime::{Error, Result};
+use avro_runtime::{Error, Result, Schema};
 use percent_encoding::percent_decode_str;
 
 /// Hive's spelling of null, and of the empty string.
@@ -74,6 +75,31 @@ impl Partition {
     /// Each key and value, from the root down.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = (&str, &str)> {
         self.0.iter().map(|(key, value)| (key.as_str(), value.as_str()))
+    }
+
+    /// The `key=value` folders on the way to a file, which Hive and Spark read as columns of it.
+    /// Those of a dataset are not among them, since its records have all their fields.
+    pub fn of_file(path: &Path) -> Self {
+        let folder = path.parent().unwrap_or(path);
+        let levels = folder.iter().filter_map(|name| Self::parse_level(name.to_str()?));
+        let levels: Vec<_> = levels.filter(|(key, _)| !key.is_empty()).collect();
+        if levels.is_empty() || super::store::root_of(folder).is_some() {
+            Self::new()
+        } else {
+            Self(levels)
+        }
+    }
+
+    /// Its keys that `schema` has no field for. As in Hive, letter case makes no difference.
+    pub fn keys_not_in<'a>(&'a self, schema: &'a Schema) -> impl Iterator<Item = &'a str> {
+        let model = schema.model();
+        let fields = model.root().name().map_or(&[][..], |name| model.definitions()[name].fields());
+        let is_field = |key: &str| {
+            let mut names =
+                fields.iter().flat_map(|field| field.aliases.iter().chain([&field.name]));
+            names.any(|name| name.eq_ignore_ascii_case(key))
+        };
+        self.iter().map(|(key, _)| key).filter(move |key| !is_field(key))
     }
 
     /// The level that a folder's name stands for.

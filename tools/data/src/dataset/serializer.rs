@@ -8,6 +8,8 @@ use avro_runtime::__private::data::{check_every_value, encode};
 use avro_runtime::container::{Header, ReadOptions, Reader};
 use avro_runtime::{Datum, Readable, Resolver, Result, Schema, Writable, encode_into};
 
+use super::widen::with_null_defaults;
+
 type Records<'a, R> = Box<dyn Iterator<Item = Result<R>> + 'a>;
 
 /// How records become bytes and back, which is where Thrift or another format plugs in. Each record's
@@ -76,6 +78,8 @@ pub trait Serializer: Send + Sync + 'static {
 #[derive(Debug)]
 pub struct Avro<T> {
     pub(super) schema: Schema,
+    /// The same, with null for each nullable field that a file lacks.
+    for_reading: Schema,
     /// That of another serializer, whose bytes are being read as values.
     pub(super) name: String,
     /// Whether nobody chose the schema, so that it must not hide what a file holds.
@@ -85,7 +89,13 @@ pub struct Avro<T> {
 
 impl<T> Avro<T> {
     pub(super) fn new(schema: &Schema) -> Self {
-        Self { schema: schema.clone(), name: "avro".into(), is_stored: false, records: PhantomData }
+        Self {
+            schema: schema.clone(),
+            for_reading: with_null_defaults(schema),
+            name: "avro".into(),
+            is_stored: false,
+            records: PhantomData,
+        }
     }
 }
 
@@ -116,7 +126,7 @@ impl<T: Writable + for<'de> Readable<'de> + 'static> Serializer for Avro<T> {
     fn read(&self, file: File) -> Result<Records<'_, T>> {
         Ok(Box::new(match self.is_stored {
             true => read_whole(file, &self.schema)?,
-            false => ReadOptions::new().schema(&self.schema).reader(file)?,
+            false => ReadOptions::new().schema(&self.for_reading).reader(file)?,
         }))
     }
 }
@@ -124,7 +134,7 @@ impl<T: Writable + for<'de> Readable<'de> + 'static> Serializer for Avro<T> {
 /// Reads a file as `newest`, or as it was written if that would lose anything.
 pub(super) fn read_whole<T: Datum>(mut file: File, newest: &Schema) -> Result<Reader<T>> {
     let header = Header::read(&mut file)?;
-    let loses = check_every_value(header.schema(), newest).unwrap_or(true);
+    let loses = !check_every_value(header.schema(), newest).is_ok_and(|losses| losses.is_empty());
     file.rewind()?;
     ReadOptions::new().schema(if loses { header.schema() } else { newest }).reader(file)
 }

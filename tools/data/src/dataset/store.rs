@@ -55,7 +55,6 @@ impl Drop for Stage {
 }
 
 /// The dataset that `path` is the root or a partition of, and that partition.
-#[cfg(feature = "mapreduce")]
 pub(crate) fn root_of(path: &Path) -> Option<(PathBuf, super::Partition)> {
     let (mut root, mut partition) = (path.canonicalize().ok()?, super::Partition::new());
     while !Store::exists(&root) {

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::structure::Partitioning;
+use super::widen::{with_fields_of, with_null_defaults};
 use super::{By, Serializer, Structure};
 
 const FORMAT: u64 = 1;
@@ -16,7 +17,7 @@ const FORMAT: u64 = 1;
 pub(super) struct Stored {
     serializer: String,
     partitioner: Rule,
-    /// The last can read all the others.
+    /// The last can read all the others. It may be one that no file has, but that joins their fields.
     pub(super) schemas: Vec<Schema>,
 }
 
@@ -124,21 +125,41 @@ impl Stored {
         if self.schemas.iter().any(|known| known.is_wire_identical(schema)) {
             return Ok(false);
         }
-        let reads_all =
-            self.schemas.iter().try_for_each(|old| check_every_value(old, schema).map(drop));
+        let newest = with_null_defaults(self.newest());
         let loses_nothing =
-            |writer, reader| check_every_value(writer, reader).is_ok_and(|loses| !loses);
-        let is_older = loses_nothing(schema, self.newest())
-            && !(reads_all.is_ok() && loses_nothing(self.newest(), schema));
-        if is_older {
+            |writer, reader| check_every_value(writer, reader).is_ok_and(|it| it.is_empty());
+        let can_succeed = self.check_successor(schema, schema).is_ok();
+        if loses_nothing(schema, &newest) && !(can_succeed && loses_nothing(&newest, schema)) {
+            if !loses_nothing(schema, self.newest()) {
+                self.schemas.pop();
+                self.schemas.push(newest);
+            }
             self.schemas.insert(0, schema.clone());
             return Ok(true);
         }
-        reads_all.map_err(|cause| {
+        if can_succeed {
+            self.schemas.push(schema.clone());
+            return Ok(true);
+        }
+        let widened = with_null_defaults(&with_fields_of(schema, &newest));
+        self.check_successor(&widened, schema).map_err(|cause| {
             mismatch(format_args!("the schema is not compatible with the dataset's: {cause}"))
         })?;
-        self.schemas.push(schema.clone());
+        self.schemas.extend((!widened.is_wire_identical(schema)).then(|| schema.clone()));
+        self.schemas.push(widened);
         Ok(true)
+    }
+
+    /// The newest schema must read every file, those of the schema being `added` too, and must keep
+    /// each field that programs may count on.
+    fn check_successor(&self, successor: &Schema, added: &Schema) -> Result<()> {
+        for schema in [added].into_iter().chain(&self.schemas) {
+            check_every_value(schema, successor)?;
+        }
+        match check_every_value(self.newest(), successor)?.field {
+            Some(field) => Err(mismatch(format_args!("it lacks the field {field}"))),
+            None => Ok(()),
+        }
     }
 }
 

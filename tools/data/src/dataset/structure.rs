@@ -10,6 +10,7 @@ use avro_runtime::{AvroSchema, DecodeOwned, Encode, Error, Resolver, Result, Sch
 use super::level::Level;
 use super::store::Store;
 use super::stored::Stored;
+use super::widen::with_null_defaults;
 use super::{Avro, By, Dataset, Partition, Partitioner, Serializer};
 use crate::paths::{At, is_hidden};
 
@@ -101,7 +102,9 @@ impl<S: Serializer> Structure<S> {
         let (mut stored, schema) = (store.view()?.stored, self.serializer.schema());
         stored.check_same(&Stored::of(&self)).at(&store.root)?;
         // A program that only reads or only appends needs only its own direction.
-        let reading = Resolver::<Value>::with_any_root_name(stored.newest(), schema).map(drop);
+        let reading =
+            Resolver::<Value>::with_any_root_name(stored.newest(), &with_null_defaults(schema))
+                .map(drop);
         reading.or_else(|_| stored.admit(schema).map(drop)).at(&store.root)?;
         Ok(Dataset { store, structure: self })
     }
@@ -138,19 +141,30 @@ impl<S: Serializer> Structure<S> {
         }
     }
 
-    /// A misspelt key would otherwise select nothing, without a word.
-    pub(crate) fn check_keys(&self, part: &Partition) -> Result<()> {
-        let Some(levels) = self.levels() else { return Ok(()) };
-        let keys: Vec<_> = levels.iter().map(By::key).collect();
-        part.iter().find(|level| !keys.iter().any(|key| key == level.0)).map_or(
-            Ok(()),
-            |(key, _)| {
-                Err(Error::invalid(format_args!(
-                    "the dataset is not partitioned by {key}; its keys are [{}]",
-                    keys.join(", ")
-                )))
-            },
-        )
+    /// The selection with each value spelled as folders spell it. A key that is misspelt, or a value
+    /// that no folder can have, is an error, since it would select nothing without a word.
+    pub(crate) fn selection(&self, part: &Partition, schemas: &[Schema]) -> Result<Partition> {
+        let Some(levels) = self.levels() else { return Ok(part.clone()) };
+        let mut selection = Partition::new();
+        for (key, value) in part.iter() {
+            let by = levels.iter().find(|by| by.key() == key).ok_or_else(|| {
+                let keys = levels.iter().map(By::key).collect::<Vec<_>>().join(", ");
+                Error::invalid(format_args!(
+                    "the dataset is not partitioned by {key}; its keys are [{keys}]"
+                ))
+            })?;
+            let spell = |schema| Level::new(by, schema)?.spellings(value);
+            let (found, faults): (Vec<_>, Vec<_>) =
+                schemas.iter().rev().map(spell).partition(Result::is_ok);
+            if let Some(Err(cause)) = faults.first().filter(|_| found.is_empty()) {
+                return Err(Error::invalid(format_args!(
+                    "no folder can be {key}={value:.60}: {cause}"
+                )));
+            }
+            selection =
+                found.into_iter().flatten().flatten().fold(selection, |all, it| all.with(key, it));
+        }
+        Ok(selection)
     }
 
     pub(super) fn check_partition(&self, partition: &Partition) -> Result<()> {

@@ -7,11 +7,11 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use avro_runtime::container::ReadOptions;
-use avro_runtime::{Error, Result};
+use avro_runtime::{AvroSchema, Error, Result};
 use serde::{Deserialize, Serialize};
 
 use super::{Emitter, Job};
-use crate::dataset::{Dataset, Files, OWN_FOLDER, Partition, root_of};
+use crate::dataset::{Dataset, Files, OWN_FOLDER, Partition, root_of, with_null_defaults};
 use crate::paths::{At, find_moved, is_hidden};
 
 /// The blocks of one file that start within a range of its bytes.
@@ -20,6 +20,15 @@ pub(super) struct Split {
     /// Where the file may be, since a dataset's files can be moved while they are read.
     pub(super) places: Vec<PathBuf>,
     pub(super) range: Range<u64>,
+    origin: Origin,
+}
+
+#[derive(Clone, Deserialize, Serialize)]
+enum Origin {
+    /// There a nullable field that a file lacks is null.
+    Dataset,
+    /// With the path that it was found by, whose folders may stand for columns.
+    Found(PathBuf),
 }
 
 #[derive(Default)]
@@ -40,11 +49,16 @@ impl Inputs {
         }
         if let Some((root, folder)) = root_of(path).filter(|_| path.is_dir()) {
             let dataset = Dataset::open(&root)?;
-            dataset.structure().check_keys(part)?;
+            let part = dataset.selection(part)?;
             let files =
                 dataset.files(&if folder.iter().len() == 0 { part.clone() } else { folder })?;
             for file in files.iter().filter(|file| part.selects(file.partition())) {
-                self.add_file(root.join(file.path()), file.places.clone(), &file.open()?)?;
+                self.add_file(
+                    root.join(file.path()),
+                    file.places.clone(),
+                    Origin::Dataset,
+                    &file.open()?,
+                )?;
             }
             self.listings.push(files);
             return Ok(());
@@ -75,7 +89,7 @@ impl Inputs {
                 (&mut file).take(4).read_to_end(&mut magic).at(place)?;
                 if !is_found || name.ends_with(".avro") || magic == b"Obj\x01" {
                     let full = place.canonicalize().at(place)?;
-                    self.add_file(full.clone(), vec![full], &file)?;
+                    self.add_file(full.clone(), vec![full], Origin::Found(place.into()), &file)?;
                     has_files = true;
                 }
             }
@@ -87,11 +101,17 @@ impl Inputs {
         }
     }
 
-    fn add_file(&mut self, identity: PathBuf, places: Vec<PathBuf>, file: &File) -> Result<()> {
+    fn add_file(
+        &mut self,
+        identity: PathBuf,
+        places: Vec<PathBuf>,
+        origin: Origin,
+        file: &File,
+    ) -> Result<()> {
         // Even an empty file has a split, which reports it.
         let range = 0..file.metadata().at(&identity)?.len().max(1);
         if self.seen.insert(identity) {
-            self.files.push(Split { places, range });
+            self.files.push(Split { places, range, origin });
         }
         Ok(())
     }
@@ -101,12 +121,13 @@ impl Inputs {
     }
 
     pub(super) fn splits(&self, split_bytes: u64) -> Vec<Split> {
-        let cut = |Split { places, range }: &Split| {
+        let cut = |Split { places, range, origin }: &Split| {
             let starts = range.clone().step_by(split_bytes as usize);
             starts
                 .map(|start| Split {
                     places: places.clone(),
                     range: start..range.end.min(start + split_bytes),
+                    origin: origin.clone(),
                 })
                 .collect::<Vec<_>>()
         };
@@ -119,9 +140,22 @@ impl Split {
     pub(super) fn map<J: Job>(&self, job: &J, out: &mut Emitter<J>) -> Result<u64> {
         let (file, path) =
             find_moved(&self.places, |place| File::open(place)).at(&self.places[0])?;
-        let mut records = 0;
-        let mut reader =
-            ReadOptions::new().range_reader::<J::Input, _>(file, self.range.clone()).at(path)?;
+        let (wanted, mut records) = (J::Input::schema(), 0);
+        let options = match self.origin {
+            Origin::Dataset => ReadOptions::new().schema(&with_null_defaults(wanted)),
+            Origin::Found(_) => ReadOptions::new(),
+        };
+        let mut reader = options.range_reader::<J::Input, _>(file, self.range.clone()).at(path)?;
+        if let Origin::Found(found) = &self.origin {
+            let folders = Partition::of_file(found);
+            let is_wanted = |key: &&str| folders.keys_not_in(wanted).all(|other| other != *key);
+            if let Some(key) = folders.keys_not_in(reader.header().schema()).find(is_wanted) {
+                return Err(Error::invalid(format_args!(
+                    "the job's field {key} is only in the name of this file's folder, so it would be read as its default"
+                )))
+                .at(path);
+            }
+        }
         reader.for_each_view(|record| job.map(record, out).map(|()| records += 1)).at(path)?;
         Ok(records)
     }

@@ -1,5 +1,8 @@
 //! CSV as people save it. apache-avro reads what is written.
 
+mod columns;
+mod rows;
+
 use std::fs;
 
 use apache_avro::types::Value as Theirs;
@@ -34,6 +37,11 @@ fn json_of(file: &[u8]) -> String {
 
 fn with(fields: &str) -> Options {
     Options::new().schema(&schema(fields))
+}
+
+/// The same with a schema that is inferred.
+fn infer(options: Options, text: &str) -> Result<String, String> {
+    load(options.infer("R", text.as_bytes()).map_err(|error| error.to_string())?.options, text)
 }
 
 #[track_caller]
@@ -106,7 +114,21 @@ fn every_type_is_read() {
         ("double", "NaN", "NaN"),
         ("double", "1.234", "1.234"),
         ("string", "", ""),
-        ("string", " 007 ", "007"),
+        ("string", " 007 ", " 007 "),
+        ("string?", "", ""),
+        ("long", "1.234E+03", "1234"),
+        ("decimal(9, 2)", "-$1,200.50", "-1200.50"),
+        ("decimal(9, 2)", "($5)", "-5.00"),
+        ("double", "1.200,5 €", "1200.5"),
+        ("int", "R$ -7", "-7"),
+        ("union {double, decimal(30, 2)}", "12345678901234567.89", "12345678901234567.89"),
+        ("union {double, string}", "12345678901234567.89", "12345678901234567.89"),
+        ("union {long, double}", "2.0", "2.0"),
+        ("union {long, string}", "12E3", "12E3"),
+        ("union {Suit, string}", "hearts", "hearts"),
+        ("time_ms", "24:00", "24:00:00.000"),
+        (instant, "1700000000.25", "2023-11-14T22:13:20.250Z"),
+        (instant, "1700000000000000", "2023-11-14T22:13:20.000Z"),
         ("bytes", "ab", "ab"),
         ("Pair", "ab", "ab"),
         ("Suit", "no trump", "NO_TRUMP"),
@@ -133,10 +155,9 @@ fn every_type_is_read() {
     ] {
         assert_eq!(cell(Options::new(), ty, text).as_deref(), Ok(value), "{ty} {text}");
     }
-    assert_eq!(cell(Options::new().no_trim(), "string?", " ").unwrap(), " ");
-    assert_eq!(cell(Options::new().no_trim(), "int", " 1 ").unwrap(), "1");
+    assert_eq!(cell(Options::new(), "string?", " ").unwrap(), " ");
+    assert_eq!(cell(Options::new(), "int", " 1 ").unwrap(), "1");
     assert_eq!(cell(Options::new().null("NA"), "double?", "NA").unwrap(), "null");
-    assert_eq!(load(with("int? v;"), "v\n\"\"\n\n1").unwrap(), r#"{"v":null}{"v":1}"#);
 }
 
 #[test]
@@ -153,7 +174,11 @@ fn a_value_that_would_change_is_refused() {
         ("Suit", "SPADES"),
         ("Pair", "abc"),
         ("date", "2026-02-30"),
-        ("date", "25/12/26"),
+        ("long", "4.00638E+12"),
+        ("int", "1.23E+08"),
+        ("decimal(20, 2)", "4.00638e+12"),
+        ("timestamp_ms", "1767225600.0001"),
+        ("double", "5 kr"),
         ("date", "2026-03-04 10:00"),
         ("time_ms", "10:00:00.0001"),
         ("time_ms", "12:30.5"),
@@ -167,16 +192,20 @@ fn a_value_that_would_change_is_refused() {
 #[test]
 fn what_is_ambiguous_names_the_option_that_settles_it() {
     let (new, zone) = (Options::new, |name| Options::new().time_zone(name).unwrap());
+    let format = |pattern| Options::new().date_format(pattern).unwrap();
+    assert!(["dd/MM", "%Q%", "banana"].iter().all(|it| Options::new().date_format(it).is_err()));
     for (ty, text, option, options, value) in [
         ("date", "03/04/2026", "--date-order", new().date_order(DateOrder::DayFirst), "2026-04-03"),
         ("date", "3.4.2026", "--date-order", new().date_order(DateOrder::MonthFirst), "2026-03-04"),
         ("date", "45000", "--epoch-numbers", new().epoch_numbers(), "2093-03-16"),
+        ("timestamp_ms", "2026030410", "--date-format", format("%s"), "2034-03-15T10:13:30.000Z"),
+        ("date", "25/12/26", "--date-format", format("%d/%m/%y"), "2026-12-25"),
         (
-            "timestamp_ms",
-            "1700000000",
-            "--epoch-numbers",
-            new().epoch_numbers(),
-            "1970-01-20T16:13:20.000Z",
+            "local_timestamp_ms",
+            "3.4.26 1:02:03.250 PM",
+            "--date-format",
+            format("M.d.yy h:mm:ss.SSS a"),
+            "2026-03-04T13:02:03.250",
         ),
         ("int", "25.000", "--decimal-mark", new().decimal_mark(DecimalMark::Comma), "25000"),
         (
@@ -202,7 +231,6 @@ fn what_is_ambiguous_names_the_option_that_settles_it() {
     }
     assert_refused(cell(zone("Europe/Oslo"), "timestamp_ms", "2026-10-25 02:30"), &["clocks"]);
     assert_refused(load(with("int a;"), "a;b\n2.000;x"), &["--decimal-mark"]);
-    assert_refused(load(with("float a;"), "a\tb\n1.234\tx\n2,5\tx"), &["line 2", "--decimal-mark"]);
     assert_refused(load(with("string a; string b;").no_header(), "a,b;c"), &["--delimiter"]);
 
     let latin = b"a\nK\xf6ln";
@@ -255,7 +283,9 @@ fn a_failure_leaves_the_path_as_it_was() {
                 (before.clone(), before.iter().count())
             );
         }
-        let mut writer = options.append::<Value>(&path).unwrap();
+        let refusal = options.append::<Value>(&path).unwrap().write_line("a,extra").unwrap_err();
+        assert_refused(Err(refusal.to_string()), &["extra", "--ignore-unknown"]);
+        let mut writer = options.clone().ignore_unknown().append::<Value>(&path).unwrap();
         for line in ["sep=;", "A;b\n", "", "1;x"] {
             writer.write_line(line).unwrap();
         }
@@ -286,9 +316,6 @@ fn a_schema_is_inferred_from_every_row() {
         json.starts_with(r#"{"Id":1,"Zip_Code":"01234","Price":2.0,"OK":true,"Day":"2026-01-02","#)
     );
 
-    let infer = |options: Options, text: &str| {
-        load(options.infer("R", text.as_bytes()).map_err(|error| error.to_string())?.options, text)
-    };
     assert_refused(infer(Options::new(), "1,Ann\n2,Bo"), &["line 1", "--no-header"]);
     assert_eq!(
         infer(Options::new().no_header(), "1;a").unwrap(),
@@ -339,7 +366,7 @@ fn what_the_csv_crate_writes_is_read_back_on_any_number_of_threads() {
         theirs.write_record(["a", "id", "b"]).unwrap();
         rows.iter().for_each(|(id, a, b)| theirs.write_record([a, &id.to_string(), b]).unwrap());
 
-        let options = with("int id; string a; string b;").no_trim().threads(1 + seed as usize);
+        let options = with("int id; string a; string b;").threads(1 + seed as usize);
         let mut writer = options.writer::<Value, _>(Vec::new()).unwrap();
         writer.write_stream(&theirs.into_inner().unwrap()[..]).unwrap();
         let file = writer.finish().unwrap();
@@ -497,7 +524,8 @@ fn plain_cells_are_read_as_padded_ones_are() {
         };
         let cell = ["", "", "-"][random.usize(..3)].to_owned() + &unsigned;
         let texts = ["", " "].map(|space| format!("{cell}{space},and more text\n"));
-        let options = Options::new().no_header().delimiter(',').unwrap().null("NA").null("7");
+        let options =
+            Options::new().no_header().delimiter(',').unwrap().null("NA").null("7").trim();
         let [plain, padded] =
             texts.each_ref().map(|text| options.infer("R", text.as_bytes()).unwrap().schema);
         assert_eq!(plain, padded, "{cell}");
