@@ -11,6 +11,7 @@ use std::process::{Child, Command};
 use apache_avro::writer::datum::GenericDatumWriter;
 use avro_runtime::Schema;
 use avro_tests::random_value::Values;
+use serde_json::Value as Json;
 
 /// Another implementation of Avro.
 #[derive(Clone, Copy, Debug)]
@@ -75,6 +76,22 @@ pub fn random_data(seed: u64, count: usize) -> (Schema, Vec<Vec<u8>>) {
         .take(count)
         .map(|(value, _)| writer.write_value_to_vec(value).unwrap());
     (json.parse().unwrap(), values.collect())
+}
+
+/// Whether our JSON has the values of Java 1.12.1's, which widens a float. Later versions do not.
+pub fn is_javas_json(ours: &Json, theirs: &Json) -> bool {
+    match (ours, theirs) {
+        (Json::Array(a), Json::Array(b)) => {
+            a.len() == b.len() && a.iter().zip(b).all(|(a, b)| is_javas_json(a, b))
+        }
+        (Json::Object(a), Json::Object(b)) => {
+            a.keys().eq(b.keys()) && a.values().zip(b.values()).all(|(a, b)| is_javas_json(a, b))
+        }
+        (Json::Number(a), Json::Number(b)) if a != b && a.is_f64() => {
+            a.to_string().parse::<f32>().ok().map(f64::from) == b.as_f64()
+        }
+        _ => ours == theirs,
+    }
 }
 
 /// The bytes that a peer gives, unless it gives a word.

@@ -1,6 +1,6 @@
 //! Schemas and single values mean to us what they mean to Java.
 
-use avro_interop::{Peer, hex, random_data};
+use avro_interop::{Peer, hex, is_javas_json, random_data};
 use avro_runtime::json::{Converter, Form};
 use avro_runtime::message::Encoder;
 use avro_runtime::{Resolver, Schema, Value, to_vec};
@@ -39,7 +39,7 @@ fn evolved_schemas_give_javas_values() {
         assert_eq!(Value::decode(&their_bytes, &schema).unwrap(), value, "seed {seed}");
         let [ours, theirs] = [&our_json[..], theirs.as_bytes()]
             .map(|json| serde_json::from_slice::<serde_json::Value>(json).unwrap());
-        assert_eq!(ours, theirs, "seed {seed}");
+        assert!(is_javas_json(&ours, &theirs), "seed {seed}: {ours} for {theirs}");
     }
 }
 

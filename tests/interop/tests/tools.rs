@@ -1,6 +1,6 @@
 //! What the command-line tool prints and makes up, against Java's.
 
-use avro_interop::{Peer, hex, random_data};
+use avro_interop::{Peer, hex, is_javas_json, random_data};
 use avro_runtime::json::{self, Converter, Form};
 use avro_runtime::{Random, Schema};
 
@@ -30,8 +30,8 @@ fn a_seed_gives_javas_random_values() {
         }
         let values = |json| {
             let stream = serde_json::Deserializer::from_slice(json).into_iter();
-            stream.collect::<Result<Vec<serde_json::Value>, _>>().unwrap()
+            serde_json::Value::Array(stream.collect::<Result<_, _>>().unwrap())
         };
-        assert_eq!(values(&ours), values(theirs.as_bytes()), "{schema}");
+        assert!(is_javas_json(&values(&ours), &values(theirs.as_bytes())), "{schema}");
     }
 }
