@@ -6,8 +6,19 @@ use avro_runtime::text::is_code;
 use super::cell::Spelling;
 use super::head::{Head, SampleRow};
 use super::kind::{Kind, kind_of};
+use super::number::currency;
 use super::options::Header;
 use super::{on_line, shown};
+
+/// Whether a cell is such as `$`, `%`, `kg`, `EUR` or `(ms)`.
+fn is_unit(cell: &str) -> bool {
+    const UNITS: &str =
+        "% mm cm m km mg g kg t lb lbs ml l ms s sec min h days pcs eur usd gbp chf jpy °c °f";
+    let is_bracketed = cell.strip_circumfix('(', ')').or(cell.strip_circumfix('[', ']'));
+    is_bracketed.is_some_and(|unit| !unit.starts_with(|c: char| c.is_ascii_digit()))
+        || currency(cell).is_some()
+        || UNITS.split(' ').any(|unit| unit == cell.to_lowercase())
+}
 
 /// Taking data for the header or for a title would lose it, so a doubt is an error.
 pub(super) fn check_header(head: &Head, spelling: &Spelling) -> Result<()> {
@@ -36,6 +47,19 @@ pub(super) fn check_header(head: &Head, spelling: &Spelling) -> Result<()> {
         && let Some(row) = head.above.iter().find(|row| !is_title(row))
     {
         return doubt(row.line, &format!("the header may be here or on line {}", header.line));
+    }
+    if let [first, rest @ ..] = &head.below[..] {
+        let holds_values = |column: &usize| {
+            rest.iter().any(|row| row.cells.get(*column).as_ref().is_some_and(is_value))
+        };
+        let cells =
+            (0..head.width).filter(holds_values).filter_map(|column| first.cells.get(column));
+        let mut filled = cells.filter(|cell| !cell.is_empty()).peekable();
+        if filled.peek().is_some() && filled.all(|cell| is_unit(cell)) {
+            let cause =
+                "this row may give the columns' units; delete it, or set --header-line to load it";
+            return Err(on_line(first.line, cause));
+        }
     }
     // Details of an export can be as wide as the table.
     let is_heading = |[row, next]: &[SampleRow; 2]| {

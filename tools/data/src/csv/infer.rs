@@ -29,7 +29,8 @@ pub struct Inferred {
     /// The options to load the same text with, which have the schema.
     pub options: Options,
     /// For each column that is text because of a few cells, where the first of those is. Also a
-    /// title that is passed over, and each column whose currency sign is dropped.
+    /// title that is passed over, each column whose currency sign is dropped, and each of numbers
+    /// that may be a spreadsheet's dates.
     pub notes: Vec<String>,
 }
 
@@ -98,6 +99,14 @@ fn spelling_of(head: &Head, options: &Options) -> Spelling {
     Spelling::new(options, head, numbers)
 }
 
+/// Whether a column is named for a date, and starts with a spreadsheet's days from 1954 to 2064.
+fn may_be_serial_dates(head: &Head, column: usize, name: &str) -> bool {
+    let cells = head.below.iter().filter_map(|row| row.cells.get(column));
+    let mut days = cells.filter(|cell| !cell.is_empty()).map(|cell| cell.parse::<f64>());
+    ["date", "day"].iter().any(|word| name.to_lowercase().contains(word))
+        && days.all(|day| day.is_ok_and(|day| (20_000.0..60_000.0).contains(&day)))
+}
+
 pub(super) fn infer(options: &Options, name: &str, source: impl Read) -> Result<Inferred> {
     let mut chunks = Chunks::open(source, options)?;
     let head = Head::find((&chunks.waiting, 1), chunks.has_ended, &chunks.options, None)?
@@ -129,6 +138,9 @@ pub(super) fn infer(options: &Options, name: &str, source: impl Read) -> Result<
                 let sign = String::from_utf8_lossy(&sign).replace('\0', "");
                 notes.push(format!("{name} is a number, without its sign {sign}"));
             }
+            _ if may_be_serial_dates(&head, column, name) => notes.push(format!(
+                "{name} is a number, though it may be a spreadsheet's days; if so, save it as dates"
+            )),
             _ => {}
         }
         let ty = value_type.unwrap_or(json!("string"));

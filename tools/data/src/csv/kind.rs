@@ -110,6 +110,11 @@ pub(super) fn kind_of(
     if !is_quoted && spelling.is_null(text.as_bytes()) {
         return Kind::Empty.into();
     }
+    if let Some(look) =
+        number::from_full_width(text).and_then(|it| number_kind(&it, spelling.marks, style))
+    {
+        return look;
+    }
     let mut formats = spelling.options.date_formats.iter().filter(|it| !it.counts_seconds());
     if let Some(iso) = formats.find_map(|format| format.iso(text)) {
         return moment_kind(text, &iso, spelling, style);
@@ -190,7 +195,10 @@ pub(super) fn number_kind(text: &str, marks: Marks, style: &mut Style) -> Option
         && !text.contains(',')
         && currency.is_none()
         && !matches!(marks, Marks::Chosen(_));
-    let is_footnote = text.starts_with('(') && currency.is_none() && number::is_digits(unsigned);
+    // Such as `(1)` or the grade `5-`.
+    let is_footnote = (text.starts_with('(') || text.ends_with('-'))
+        && currency.is_none()
+        && number::is_digits(unsigned);
     let mut learnt = *style;
     let plain = match number::plain(text, marks, &mut learnt) {
         Ok(plain) if plain.parse::<f64>().is_ok() => plain,

@@ -41,6 +41,9 @@ pub(super) fn plain<'t>(
     marks: Marks,
     style: &mut Style,
 ) -> Result<Cow<'t, str>, Fault> {
+    if let Some(narrow) = from_full_width(text) {
+        return plain(&narrow, marks, style).map(|number| number.into_owned().into());
+    }
     let has_digit = text.contains(|c: char| c.is_ascii_digit());
     if !has_digit || is_digits(text.trim_prefix('-')) {
         return Ok(text.into());
@@ -89,6 +92,15 @@ pub(super) fn plain<'t>(
     Ok(plain.into())
 }
 
+/// The text in ASCII, if it has the wide digits of East Asian keyboards.
+pub(super) fn from_full_width(text: &str) -> Option<String> {
+    let narrow = |c: char| {
+        if ('！'..='～').contains(&c) { char::from((c as u32 - 0xfee0) as u8) } else { c }
+    };
+    let has_wide_digit = !text.is_ascii() && text.contains(|c| ('０'..='９').contains(&c));
+    has_wide_digit.then(|| text.chars().map(narrow).collect())
+}
+
 /// Whether a lone mark between these parts could group thousands, as in `1,234`.
 fn could_group(whole: &str, fraction: &str) -> bool {
     matches!((whole.len(), fraction.len()), (1..=3, 3))
@@ -105,7 +117,7 @@ pub(super) struct Amount<'t> {
 }
 
 impl<'t> Amount<'t> {
-    /// Takes `-$5`, `$-5`, `5 €` and the accountant's `($5)`.
+    /// Takes `-$5`, `$-5`, `5 €`, and the accountant's `($5)` and `5-`.
     pub(super) fn of(text: &'t str) -> Option<Self> {
         const SIGNS: [char; 3] = ['+', '-', '−'];
         let is_number = |c: char| c.is_ascii_digit() || c == '.' || c == ',';
@@ -113,8 +125,9 @@ impl<'t> Amount<'t> {
         let around = [&text[..start], &text[end..]].concat();
         let is_bracketed = text[..start].contains('(') && text[end..].contains(')');
         let rest = if is_bracketed { around.replacen(['(', ')'], "", 2) } else { around };
-        // Only one way of giving a sign may be used, and it comes before the digits.
-        let sign = text[..start].chars().find(|c| SIGNS.contains(c)).filter(|_| !is_bracketed);
+        // Only one way of giving a sign may be used.
+        let sign = text[..start].chars().find(|c| SIGNS.contains(c));
+        let sign = sign.or(text[end..].starts_with('-').then_some('-')).filter(|_| !is_bracketed);
         let rest = sign.map_or(rest.clone(), |sign| rest.replacen(sign, "", 1));
         let currency = match rest.trim() {
             "" => None,
@@ -126,7 +139,7 @@ impl<'t> Amount<'t> {
 }
 
 /// A currency's sign, which for a dollar may have its country in front.
-fn currency(name: &str) -> Option<Currency> {
+pub(super) fn currency(name: &str) -> Option<Currency> {
     let country = name.strip_suffix('$').filter(|it| it.len() <= 3);
     let is_dollar = country.is_some_and(|it| it.bytes().all(|byte| byte.is_ascii_uppercase()));
     let is_sign =

@@ -6,7 +6,10 @@ use crate::{assert_refused, infer, load, with};
 
 /// A table of one column `v`, with a second so that cells can be quoted or empty.
 fn column(cells: &[&str]) -> String {
-    cells.iter().fold("v;x\n".into(), |text, cell| format!("{text}{cell};x\n"))
+    let filler = "x".repeat(if cells.len() > 100 { 500 } else { 1 });
+    String::from_iter(
+        ["v;x\n".into()].into_iter().chain(cells.iter().map(|it| format!("{it};{filler}\n"))),
+    )
 }
 
 fn values(json: &str) -> Vec<String> {
@@ -42,7 +45,7 @@ fn a_quoted_cell_is_null_only_where_it_cannot_be_text() {
 
 /// The cell that decides is next to the first, or many chunks after it.
 fn near_and_far(first: &str, decider: &str) -> impl Iterator<Item = (usize, Options, String)> {
-    [(1, 1), (70_000, 1), (70_000, 3)].into_iter().map(move |(count, threads)| {
+    [(1, 1), (2_000, 1), (2_000, 3)].into_iter().map(move |(count, threads)| {
         let text = column(&[vec![first; count], vec![decider]].concat());
         (count, Options::new().threads(threads), text)
     })

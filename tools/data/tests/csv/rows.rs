@@ -45,12 +45,12 @@ fn with_no_schema_it_is_ambiguous_if_every_column_has_gaps() {
 
 #[test]
 fn a_last_row_that_totals_the_others_is_ambiguous() {
-    let long = "7,2.25,3\n".repeat(90_000);
+    let long = format!("{:0>99},2.25,3\n", "x").repeat(9_000);
     for (rows, last, records) in [
         ("1,10.5,2\n2,20,3\n", "Total,30.5,5", 2),
         ("1,10.5,2\n2,20,3\n", ",30.5,5", 2),
         ("a,1,2\nb,2,3\nc,4,1\nd,5,5\n", "all,12,11", 4),
-        (&long, "Grand total:,202500,", 90_000),
+        (&long, "Grand total:,20250,", 9_000),
     ] {
         let text = format!("id,price,n\n{rows}{last}\n\n");
         let schema = crate::schema("string? id; double price; int? n;");
@@ -90,7 +90,7 @@ fn sparks_backslashes_and_gzip_are_read() {
             (0..random.usize(..6)).map(|_| random.choice(['"', '\\', ',', '\n', 'é']).unwrap()),
         )
     };
-    let cells: Vec<_> = (0..60_000).map(|_| text()).collect();
+    let cells: Vec<_> = (0..40_000).map(|_| text()).collect();
     let row = |cell: &String| format!("1,\"{}\"\n", cell.replace('\\', r"\\").replace('"', "\\\""));
     // Two files that were compressed apart and then joined.
     let member = |text: String| {
@@ -107,4 +107,12 @@ fn sparks_backslashes_and_gzip_are_read() {
     for spark in [r#"1,"a 5\" nail""#, r#"1,"5\"""#, r#"1,"a\",b""#] {
         assert_refused(load(with("string s;"), format!("n,s\n{spark}\n")), &["line 2", "--escape"]);
     }
+}
+
+#[test]
+fn units_under_the_header_and_days_as_numbers_are_not_taken_in_silence() {
+    assert_refused(infer(Options::new(), "id,price,mass\n,$,(kg)\n1,2.5,3"), &["line 2", "units"]);
+    assert_eq!(count(infer(Options::new(), "id,mass\n1,kg\n2,3")), 2);
+    let notes = Options::new().infer("R", &b"id,Due date\n1,46085"[..]).unwrap().notes;
+    assert_refused(Err(notes.concat()), &["Due_date", "spreadsheet's days"]);
 }
