@@ -201,6 +201,15 @@ fn what_only_java_refuses_is_refused() {
     }
     for (old, new) in [
         ("enum a.E { X } record R { a.E? f; }", "enum b.E { X } record R { b.E? f; }"),
+        // A shared record is split in two.
+        (
+            "record A { int x; } record R { A f; A? g; }",
+            r#"@aliases(["A"]) record B { int x; } @aliases(["A"]) record C { int x; } record R { B f; C? g; }"#,
+        ),
+        (
+            "record A { int x; } record R { A f; A g; }",
+            r#"record A { int x; } @aliases(["A"]) record B { int x; } record R { A f; B g; }"#,
+        ),
         // An alias holds only in the schemas that use its type.
         (
             "enum A { X } record R { A f; } record S { A g; }",

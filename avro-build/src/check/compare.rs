@@ -1,5 +1,6 @@
 //! Finds every value that one version could write and the other could not read.
 
+use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 
 use avro_idl::resolution::{RecordName, Sides, Unmatched, match_fields, match_symbols, narrowing};
@@ -136,20 +137,31 @@ impl<'a> Comparison<'a> {
         let risky: Vec<_> =
             (0..theirs.len()).filter(|&it| self.vain_tries.is_risky(theirs[it])).collect();
         let is_union = matches!(wanted.kind, TypeKind::Union(_));
-        let is_in_order = is_union && self.java.are_alike(written, wanted, Alike::ButForNamespaces);
+        let is_record = |ty: &&&Type| {
+            let definition = ty.name().map(|name| &self.java.sides.reader[name]);
+            definition.is_some_and(|it| matches!(it.kind, DefinitionKind::Record { .. }))
+        };
+        let has_one_record = theirs.iter().filter(is_record).count() == 1;
+        // This walks all that the two types use, and is seldom needed.
+        let known = OnceCell::new();
+        let is_in_order = |java: &Java<'_>| {
+            is_union
+                && *known.get_or_init(|| java.are_alike(written, wanted, Alike::ButForNamespaces))
+        };
         for (place, (&branch, matched)) in ours.iter().zip(matches).enumerate() {
             let span = self.direction.roles(branch, wanted).1.span;
             let unreadable = || format!("in {subject}, {branch} cannot be read as {wanted}");
             let unmatched = match matched {
                 Ok((index, _)) => {
                     self.pair(branch, theirs[index], subject);
-                    let objection = if is_in_order && index != place {
+                    let objection = if index != place && is_in_order(&self.java) {
                         Some((
                             format!("Java would take it for {}", theirs[place]),
                             "keep the order of the branches",
                         ))
                     } else {
-                        self.java.names(branch, theirs[index], is_union && !is_in_order)
+                        let by_full_name = || is_union && !is_in_order(&self.java);
+                        self.java.names(branch, theirs[index], has_one_record, by_full_name)
                     };
                     if let Some((cause, help)) = objection {
                         self.report(span, format!("{}: {cause}", unreadable()), help);

@@ -67,22 +67,35 @@ impl<'a> Java<'a> {
 
     /// Checks the names of a writer's `branch` and of the `target` that we read it as. Java looks
     /// for it `by_full_name` in a reader's union, unless the two unions are alike.
+    /// `has_one_record` is about the reader's type in that place.
     pub(super) fn names(
         &self,
         branch: &Type,
         target: &Type,
-        by_full_name: bool,
+        has_one_record: bool,
+        by_full_name: impl FnOnce() -> bool,
     ) -> Option<Objection> {
         let (name, target) = (branch.name()?, &self.sides.reader[target.name()?]);
         let claimants = self.sides.claimants_of(name);
-        let mut owners = self.by_alias.get(name).into_iter().flatten().map(|it| &it.name);
-        if let Some(other) = owners.find(|other| **other != target.name && !claimants.is_empty()) {
-            let cause = format!("in Java, the alias of {other} renames {name} here too");
+        let owners = self.by_alias.get(name).map_or(&[][..], Vec::as_slice);
+        // Java reads a lone record under any name, though with the field aliases of that name.
+        let is_record = matches!(target.kind, DefinitionKind::Record { .. });
+        let takes_any_name = || {
+            is_record
+                && has_one_record
+                && !owners.iter().chain([&target]).any(|it| has_field_aliases(it))
+        };
+        if let Some(other) = owners.iter().find(|other| other.name != target.name)
+            && !claimants.is_empty()
+            && !takes_any_name()
+        {
+            let cause = format!("in Java, the alias of {} renames {name} here too", other.name);
             return Some((cause, "remove that alias, or use the new type here"));
         }
         let mut later = self.by_alias.get(&target.name).into_iter().flatten();
         if !claimants.is_empty()
             && self.rewrites_twice
+            && (*name != target.name || !takes_any_name())
             && let Some(other) = later.find(|other| other.name != target.name)
         {
             let cause =
@@ -96,7 +109,7 @@ impl<'a> Java<'a> {
             return Some(("the names differ".into(), KEEP_NAME));
         }
         // A record is also found by its fields.
-        let is_lost = by_full_name && !matches!(target.kind, DefinitionKind::Record { .. });
+        let is_lost = !is_record && by_full_name();
         is_lost.then(|| ("Java finds a branch by its full name".into(), KEEP_NAME))
     }
 
@@ -164,9 +177,8 @@ impl<'a> Java<'a> {
         // Java keeps them in one table, under each record's name and also under its aliases.
         let namesakes = wanted.aliases.iter().chain([name]);
         let namesakes = namesakes.filter_map(|it| self.by_name.get(it).copied());
-        let has_aliases = |other: &&Definition| {
-            other.name != wanted.name && other.fields().iter().any(|it| !it.aliases.is_empty())
-        };
+        let has_aliases =
+            |other: &&Definition| other.name != wanted.name && has_field_aliases(other);
         let aliased = self.by_alias.get(name).into_iter().flatten().copied();
         let other = namesakes.chain(aliased).find(has_aliases)?;
         let cause =
@@ -181,9 +193,12 @@ impl<'a> Java<'a> {
             pending.extend(ty.children());
             let mut names = HashSet::new();
             let branches = ty.children().iter().filter_map(Type::name);
-            if let Some(twice) =
-                branches.filter_map(|it| self.new_name(it)).find(|it| !names.insert(*it))
-            {
+            // Of several aliases for one name, any may win.
+            let new_names = |name| match self.sides.claimants_of(name) {
+                [] => vec![name],
+                claimants => claimants.to_vec(),
+            };
+            if let Some(twice) = branches.flat_map(new_names).find(|it| !names.insert(*it)) {
                 let cause = format!("in Java, an alias gives {ty} the branch {twice} twice");
                 found.push((cause, "remove the alias, and keep both branches"));
             }
@@ -237,6 +252,10 @@ impl<'a> Java<'a> {
         }
         None
     }
+}
+
+fn has_field_aliases(record: &Definition) -> bool {
+    record.fields().iter().any(|field| !field.aliases.is_empty())
 }
 
 /// The fields of `written` that `wanted` has an alias for.

@@ -73,6 +73,42 @@ impl Emitter<'_> {
         })
     }
 
+    /// Those for all the parts of a value.
+    fn range_checks(self, value: &DefaultValue, ty: &Ty) -> TokenStream {
+        use DefaultValue::{Array, Map, Record, Union};
+        match (ty, value) {
+            (Ty::Converted(logical, rust), _) => {
+                self.range_check(*logical, rust, value).unwrap_or_default()
+            }
+            (Ty::Option(null, content), Union(branch, inner)) => match &**content {
+                _ if *branch == *null as usize => TokenStream::new(),
+                Ty::Item(id) if self.plan.items[*id].definition().is_none() => {
+                    let branch = branch - usize::from(*branch > *null as usize);
+                    self.range_checks(&Union(branch, inner.clone()), content)
+                }
+                _ => self.range_checks(inner, content),
+            },
+            (Ty::Vec(item), Array(items)) => {
+                items.iter().map(|it| self.range_checks(it, item)).collect()
+            }
+            (Ty::Map(item), Map(entries)) => {
+                entries.iter().map(|it| self.range_checks(&it.1, item)).collect()
+            }
+            (Ty::Item(id) | Ty::Boxed(id), _) => match (&self.plan.items[*id].kind, value) {
+                (ItemKind::Record(_, fields), Record(values)) => fields
+                    .iter()
+                    .zip(values)
+                    .map(|(field, it)| self.range_checks(it, &field.ty))
+                    .collect(),
+                (ItemKind::Union(union), Union(index, inner)) => {
+                    self.range_checks(inner, &union.variants[*index].ty)
+                }
+                _ => TokenStream::new(),
+            },
+            _ => TokenStream::new(),
+        }
+    }
+
     fn value(self, value: &DefaultValue, ty: &Ty) -> TokenStream {
         match (ty, value) {
             (Ty::Option(null, content), DefaultValue::Union(branch, value)) => {
@@ -143,7 +179,9 @@ impl Emitter<'_> {
                 let mut bytes = Vec::new();
                 value.encode(&mut bytes);
                 let bytes = Literal::byte_string(&bytes);
-                quote!(::avro_runtime::__private::decoded::<#path>(#bytes))
+                let decoded = quote!(::avro_runtime::__private::decoded::<#path>(#bytes));
+                let checks = self.range_checks(value, &Ty::Item(id));
+                if checks.is_empty() { decoded } else { quote!({ #checks #decoded }) }
             }
             (ItemKind::Record(_, fields), DefaultValue::Record(values)) => {
                 let idents = fields.iter().map(|field| &field.ident);

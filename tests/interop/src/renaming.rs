@@ -15,7 +15,7 @@ pub enum Changes {
     Fields,
     /// Types take other names, each with its old one as an alias.
     Types,
-    /// Both, and types also lose their names and take any aliases.
+    /// Both, and types also lose their names, take any aliases and are split in two.
     Anything,
 }
 
@@ -51,6 +51,9 @@ pub fn pair(seed: u64, changes: Changes) -> [String; 2] {
     let mut new = old.clone();
     if changes != Changes::Fields {
         rename_types(&mut new, changes, rng);
+    }
+    if changes == Changes::Anything && rng.u8(..3) == 0 {
+        split_first_type(&mut new, old[0].name, rng);
     }
     for definition in new.iter_mut().filter(|it| it.keyword == "record") {
         if changes != Changes::Types && rng.bool() {
@@ -117,6 +120,22 @@ fn rename_types(all: &mut [Definition], changes: Changes, rng: &mut Rng) {
             definition.aliases.extend(rng.choice(TYPE_NAMES));
         }
     }
+}
+
+/// Some uses of the first type become uses of a copy, which has its old name as an alias.
+fn split_first_type(all: &mut Vec<Definition>, old_name: &'static str, rng: &mut Rng) {
+    fn repoint(ty: &mut Type, rng: &mut Rng) {
+        match ty {
+            Type::Primitive(_) => {}
+            Type::Named(index) => *index += usize::from(*index > 0 || rng.bool()),
+            Type::Array(item) => repoint(item, rng),
+            Type::Union(branches) => branches.iter_mut().for_each(|it| repoint(it, rng)),
+        }
+    }
+    let unused = TYPE_NAMES.into_iter().filter(|name| all.iter().all(|it| it.name != *name));
+    let name = rng.choice(Vec::from_iter(unused)).unwrap();
+    all.insert(0, Definition { name, aliases: vec![old_name], ..all[0].clone() });
+    all.iter_mut().flat_map(|it| &mut it.fields).for_each(|field| repoint(&mut field.ty, rng));
 }
 
 fn change_fields(fields: &mut Vec<Field>, rng: &mut Rng) {
