@@ -225,9 +225,12 @@ fn record<'a>(
         }
         let is_optional = wire::parts(&field.ty).is_some_and(|(name, _)| name == "Option");
         // Old data would read as null here, and as another value in serde.
-        let may_differ =
-            is_optional && style == Style::Written && given.default.is_none() && !given.is_as_is;
-        if may_differ && let Some(SerdeDefault::Function(path)) = &given.serde.default {
+        let is_as_is = given.is_as_is || (owner.is_as_is && given.serde.default.is_none());
+        let may_differ = style == Style::Written && given.default.is_none() && !is_as_is;
+        if may_differ
+            && is_optional
+            && let Some(SerdeDefault::Function(path)) = &given.serde.default
+        {
             return Err(refusal(
                 path.span(),
                 "default",
@@ -235,7 +238,7 @@ fn record<'a>(
             ));
         }
         let defaults_to_null = match serde_default(&given, owner, &member).filter(|_| may_differ) {
-            Some(value) => quote!(|| #value.is_none()),
+            Some(value) => quote!(|| __private::SerdeValue(&#value).allows_null_default()),
             None if given.default.is_none() => quote!(__private::always),
             None => quote!(__private::never),
         };

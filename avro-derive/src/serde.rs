@@ -12,7 +12,8 @@ use crate::attributes::{Attributes, pass_over, value};
 const HARMLESS: &str = "tag content untagged bound borrow crate expecting deny_unknown_fields \
     remote getter field_identifier variant_identifier";
 /// Modules for `with` that only say that bytes are bytes.
-const BYTE_MODULES: [&str; 3] = ["serde_bytes", "apache_avro::serde::", "apache_avro::serde_avro_"];
+const BYTE_MODULES: [&str; 3] =
+    ["serde_bytes::", "apache_avro::serde::", "apache_avro::serde_avro_"];
 /// Tests for `skip_serializing_if` that leave out only an empty value, which Avro writes as such.
 const EMPTY_TESTS: [&str; 6] = ["is_none", "is_empty", "is_default", "is_zero", "is_false", "not"];
 
@@ -75,7 +76,7 @@ impl Attributes {
         if is_left_out && naming == Naming::Serde && !self.is_as_is {
             self.is_skipped = true;
         }
-        let remedy = "add `#[avro(skip)]` to leave it out both ways";
+        let remedy = "remove it, or give a field `#[avro(skip)]` to leave it out both ways";
         let one_way = skips.first().map(|(key, span)| refusal(*span, key, remedy));
         // An adapter says how a value is written, and not whether it is.
         let has_adapter = self.with.is_some() || self.logical_type.is_some();
@@ -145,7 +146,7 @@ impl Attributes {
                 None
             }
             "with" | "serialize_with" | "deserialize_with" => {
-                let path = text.trim_prefix("::");
+                let path = format!("{}::", text.trim_prefix("::"));
                 let is_for_bytes = BYTE_MODULES.iter().any(|module| path.starts_with(module));
                 (!is_for_bytes).then_some("do the same in an adapter with `#[avro(with = ...)]`")
             }

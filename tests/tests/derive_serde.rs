@@ -111,3 +111,31 @@ fn an_avro_attribute_settles_a_field() {
     let login = Login { masked, left_out, clear, bytes: b"d".into() };
     assert_eq!(to_vec(&login).unwrap(), b"\x02*\x02c\x02d");
 }
+
+#[test]
+fn old_data_is_not_null_where_serde_has_another_default() {
+    type Maybe = Option<i32>;
+    fn five() -> Maybe {
+        Some(5)
+    }
+    #[derive(AvroSchema, Deserialize)]
+    #[avro(rename = "R")]
+    struct Aliased {
+        #[serde(default = "five")]
+        x: Maybe,
+    }
+    #[derive(AvroSchema, Deserialize)]
+    #[serde(default = "filled")]
+    #[avro(as_is, rename = "R")]
+    struct AsIs {
+        x: Maybe,
+    }
+    fn filled() -> AsIs {
+        AsIs { x: five() }
+    }
+    assert!(
+        Resolver::<Aliased>::new(&schema("record R {}")).and_then(|it| it.decode(&[])).is_err()
+    );
+    let resolver = Resolver::<AsIs>::new(&schema("record R {}")).unwrap();
+    assert_eq!(resolver.decode(&[]).unwrap().x, None);
+}

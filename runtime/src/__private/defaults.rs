@@ -22,6 +22,32 @@ pub fn never() -> bool {
     false
 }
 
+/// A default of serde's. The derive sees only how a type is spelled, so it is left to the
+/// compiler's choice of method to tell whether this is an `Option`.
+pub struct SerdeValue<'a, T>(pub &'a T);
+
+pub struct NotAnOption;
+
+impl<T> SerdeValue<'_, Option<T>> {
+    pub fn allows_null_default(&self) -> bool {
+        self.0.is_none()
+    }
+}
+
+impl<T> std::ops::Deref for SerdeValue<'_, T> {
+    type Target = NotAnOption;
+
+    fn deref(&self) -> &NotAnOption {
+        &NotAnOption
+    }
+}
+
+impl NotAnOption {
+    pub fn allows_null_default(&self) -> bool {
+        true
+    }
+}
+
 /// Whether [`converted`] takes this default, as far as `T` states its range.
 pub const fn holds<W: AvroSchema, T: Convert<W>>(default: &Literal) -> bool {
     <As<W> as Adapter<T>>::Schema::SHAPE.takes(default)
@@ -34,5 +60,5 @@ pub fn converted<W, T: Convert<W>>(default: W) -> T {
 
 /// A default of a type that another crate has generated.
 pub fn decoded<T: crate::DecodeOwned>(default: &[u8]) -> T {
-    crate::from_slice(default).expect("the other crate's type should have the same schema")
+    crate::from_slice(default).expect("the other crate's type should have the same schema, and field types that hold this default")
 }

@@ -66,4 +66,11 @@ enum Event {
     Unknown,
 }
 
+mod serde_bytes_masked {
+    pub(crate) use super::mask as serialize;
+}
+
+#[derive(AvroSchema, Serialize)]
+struct Lookalike(#[serde(serialize_with = "serde_bytes_masked::serialize")] String);
+
 fn main() {}
