@@ -69,7 +69,11 @@ pub(super) fn next(
             layout,
             is_plain: settings.form == Form::Plain,
             ignores_unknown: settings.ignores_unknown,
-            rules: Rules { bytes_are_latin1: true, takes_any_count: settings.takes_any_count },
+            rules: Rules {
+                is_json: true,
+                is_number: false,
+                takes_any_count: settings.takes_any_count,
+            },
             tokens: *tokens,
             ceiling,
             trial_bytes: 0,
@@ -166,7 +170,8 @@ impl Parser<'_> {
             (Some(text), _) if self.is_plain => {
                 let ranking = self.layout.ranking(node);
                 let attempts = if is_quoted { &ranking.quoted } else { &ranking.unquoted };
-                self.rules.read(self.layout, attempts, |_| Some(text.into()), out)
+                let rules = Rules { is_number: !is_quoted, ..self.rules };
+                rules.read(self.layout, attempts, |_| Some(text.into()), out)
             }
             (Some(text), wanted) => Ok(self.base_type(wanted, text, is_quoted, out)),
         };

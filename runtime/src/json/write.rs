@@ -185,6 +185,10 @@ impl Walker<'_> {
     fn reads_back(&self, union: NodeId, branches: &[Branch], index: usize, start: usize) -> bool {
         let (json, settings, mut binary) =
             (&self.out[start..], Settings::new(Form::Plain), Vec::new());
+        // NaN and the infinities are in quotes, and would be read as text.
+        if matches!(self.layout[branches[index].node], Node::Float | Node::Double) {
+            return !json.starts_with(b"\"");
+        }
         if read::next(self.layout, union, &settings, &mut Tokens::new(json, true), &mut binary)
             .is_err()
         {

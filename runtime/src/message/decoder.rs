@@ -16,8 +16,8 @@ const MAX_VERSIONS: usize = 1024;
 /// The first message of a version asks the store and makes a plan; each later one costs one lookup.
 /// Clone it for each thread. Clones share the store.
 ///
-/// A message of another record than `T`'s is a [mismatch](Error::is_mismatch), whatever fields the
-/// two share.
+/// A message whose record has another name than `T`'s is a [mismatch](Error::is_mismatch), whatever
+/// fields the two share. As in the specification, namespaces make no difference.
 pub struct Decoder<T> {
     store: Arc<dyn SchemaStore>,
     reader: Option<Schema>,

@@ -115,12 +115,13 @@ fn lookalikes(nodes: &[(Node, Option<LogicalType>)], id: NodeId) -> Vec<bool> {
     let has_lookalike = |(node, logical): &(Node, Option<LogicalType>)| match node {
         Node::Record(outline, _) => has_aliases || records[&keys(outline)] > 1,
         Node::Map(_) => !records.is_empty(),
+        Node::Float | Node::Double => {
+            types().any(|it| matches!(it.0, Node::String | Node::Enum(..)))
+        }
         // A logical type reads many spellings, and prints one.
         _ => {
             let is_text = Reading::all_of(node, *logical).iter().any(|it| it.is_quoted());
-            is_text
-                && logical_types > usize::from(logical.is_some())
-                && !matches!(node, Node::Float | Node::Double)
+            is_text && logical_types > usize::from(logical.is_some())
         }
     };
     types().map(has_lookalike).collect()

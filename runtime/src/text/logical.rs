@@ -7,7 +7,6 @@ use std::str::FromStr;
 
 use avro_idl::LogicalType;
 
-use super::number::refuse_cut;
 use crate::logical::{self, DecimalText, Duration, Uuid, *};
 use crate::schema::Node;
 use crate::{Decode, Encode, Encoder, Error, Result, Source};
@@ -78,13 +77,9 @@ pub(super) fn parse(
     }
     match (logical, size) {
         (LogicalType::Decimal { precision, scale }, _) => {
-            refuse_cut(text)?;
             logical::encode_decimal(text, precision, scale, size, out)
         }
-        (LogicalType::BigDecimal, _) => {
-            refuse_cut(text)?;
-            text.parse::<BigDecimal>()?.encode(out)
-        }
+        (LogicalType::BigDecimal, _) => text.parse::<BigDecimal>()?.encode(out),
         (LogicalType::Uuid, Some(_)) => out.raw(&<[u8; 16]>::from(text.parse::<Uuid>()?)),
         (LogicalType::Uuid, _) => text.parse::<Uuid>()?.encode(out),
         (LogicalType::Duration, _) => out.raw(&<[u8; 12]>::from(text.parse::<Duration>()?)),

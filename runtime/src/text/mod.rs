@@ -64,8 +64,8 @@ impl Parser {
         Self { schema: schema.clone(), rules: Rules::default() }
     }
 
-    /// Takes any whole number for a date or a time as a count in the schema's unit. By default a
-    /// timestamp's must fall between 1980 and 2286, where it can be of no other unit.
+    /// Takes any whole number for a date or a time as a count in the schema's unit. By default only a
+    /// timestamp takes one, between 1980 and 2286, where it can be of no other unit.
     #[must_use]
     pub fn epoch_numbers(mut self) -> Self {
         self.rules.takes_any_count = true;

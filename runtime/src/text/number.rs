@@ -44,13 +44,17 @@ pub(crate) fn integer(node: &Node, number: i128, out: &mut Encoder<'_>) -> bool 
 
 /// A spreadsheet saves 4006381333931 as `4.00638E+12`. The zeros that this stands for are made up,
 /// so no exact type may take them.
-pub(super) fn refuse_cut(text: &str) -> Result<()> {
+pub(super) fn refuse_cut(text: &str, is_json: bool) -> Result<()> {
     let Some((mantissa, exponent)) = text.split_once("E+").or_else(|| text.split_once("e+")) else {
         return Ok(());
     };
     let places = mantissa.split_once('.').map_or(0, |(_, fraction)| fraction.len());
     // Spreadsheets write a capital and two digits. Other programs keep their spelling from 12 digits up.
-    let is_a_spreadsheets = |power| (text.contains('E') && exponent.len() > 1) || power > 10;
+    // JSON comes from programs, which write exact numbers such as 1e+16, so it takes the very spelling.
+    let is_a_spreadsheets = |power| match (is_json, text.contains('E') && exponent.len() > 1) {
+        (true, is_spelled_so) => is_spelled_so && places == 5,
+        (false, is_spelled_so) => is_spelled_so || power > 10,
+    };
     match exponent.parse::<usize>() {
         Ok(power) if power > places && is_a_spreadsheets(power) => Err(Error::invalid(
             "a spreadsheet has cut off its last digits; save the column as text, or with all its digits",

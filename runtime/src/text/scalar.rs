@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use avro_idl::LogicalType::{Date, Decimal, TimeMicros, TimeMillis};
+
 use super::{logical, number};
 use crate::schema::{Attempt, Layout, Node, Reading};
 use crate::{Encode, Encoder, Result};
@@ -9,8 +11,10 @@ use crate::{Encode, Encoder, Result};
 /// What differs between the forms that hold text.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Rules {
-    /// Whether each character is one byte, as in JSON. Otherwise bytes are the text's UTF-8.
-    pub(crate) bytes_are_latin1: bool,
+    /// In JSON each character of bytes is one byte. Otherwise bytes are the text's UTF-8.
+    pub(crate) is_json: bool,
+    /// Whether the text is known to be a number. As text, `2026` is no count of days.
+    pub(crate) is_number: bool,
     /// Whether a number for a date or a time is taken even if it seems to be in another unit.
     pub(crate) takes_any_count: bool,
 }
@@ -60,7 +64,7 @@ impl Rules {
             }
             (Reading::Whole, _) => {
                 let Some(whole) = number::whole(text) else { return Ok(false) };
-                number::refuse_cut(text)?;
+                number::refuse_cut(text, self.is_json)?;
                 number::integer(node, whole, out).then_some(true).ok_or_else(number::out_of_range)
             }
             (Reading::ExactDouble | Reading::ExactFloat, _) => {
@@ -76,15 +80,24 @@ impl Rules {
             (Reading::NonFinite | Reading::RoundedDouble | Reading::RoundedFloat, _) => {
                 number::float(node, text, false, out)
             }
+            (Reading::Count, Some(Date | TimeMillis | TimeMicros))
+                if !self.is_number && !self.takes_any_count =>
+            {
+                Ok(false)
+            }
             (Reading::Count, Some(logical)) => {
                 let Some(count) = number::whole(text) else { return Ok(false) };
-                number::refuse_cut(text)?;
+                number::refuse_cut(text, self.is_json)?;
                 if !self.takes_any_count {
                     logical::check_unit(logical, count)?;
                 }
                 number::integer(node, count, out).then_some(true).ok_or_else(number::out_of_range)
             }
             (Reading::Decimal | Reading::Logical, Some(logical)) => {
+                // A big-decimal keeps the exponent, and so makes up no digits.
+                if matches!(logical, Decimal { .. }) {
+                    number::refuse_cut(text, self.is_json)?;
+                }
                 logical::parse(logical, node.fixed_size(), text, out).map(|()| true)
             }
             (Reading::Boolean, _) => {
@@ -100,7 +113,7 @@ impl Rules {
     #[inline]
     pub(crate) fn string(self, node: &Node, text: &str, out: &mut Encoder<'_>) -> bool {
         let bytes = || -> Option<Cow<'_, [u8]>> {
-            if !self.bytes_are_latin1 || text.is_ascii() {
+            if !self.is_json || text.is_ascii() {
                 return Some(text.as_bytes().into());
             }
             text.chars().map(|c| u8::try_from(c).ok()).collect()

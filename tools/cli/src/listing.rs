@@ -1,6 +1,6 @@
 //! The data files of folders and globs.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
@@ -14,69 +14,96 @@ use crate::paths::{dash, is_same_file};
 /// Replaces each folder and glob with its files, sorted. They must not hold the `output`, whose
 /// records a second run would then take twice.
 pub(crate) fn expand(paths: &[PathBuf], output: Option<&Path>) -> Result<Vec<PathBuf>> {
+    Ok(list(paths, output)?.into_iter().map(|(file, _)| file).collect())
+}
+
+/// How a file came to be an input.
+#[derive(Clone, Copy, PartialEq)]
+enum Found {
+    /// By its name or a glob.
+    Named,
+    InFolder,
+}
+
+/// What one input stands for.
+#[derive(Default)]
+struct Listing {
+    files: BTreeMap<PathBuf, Found>,
+    /// Real paths, so that a link such as `latest` does not add a folder again.
+    folders: HashSet<PathBuf>,
+}
+
+fn list(paths: &[PathBuf], output: Option<&Path>) -> Result<Vec<(PathBuf, Found)>> {
     let mut files = Vec::new();
     for path in paths {
         let pattern = path.to_str().filter(|text| text.contains(['*', '?', '[']) && !path.exists());
-        let mut found = BTreeSet::new();
+        let mut listing = Listing::default();
         if let Some(pattern) = pattern {
             // Shells and Hadoop negate a class with `^`, and the library only with `!`.
             let matches = glob::glob(&pattern.replace("[^", "[!"))
                 .map_err(|error| Failure::at(path, error))?;
-            for entry in matches {
-                match entry.map_err(|error| Failure::at(path, io::Error::from(error)))? {
-                    entry if is_marker(&entry) => {}
-                    folder if folder.is_dir() => add_folder(&folder, &mut found)?,
-                    file => _ = found.insert(file),
-                }
-            }
-            if found.is_empty() {
+            let matches: Result<_, _> = matches.collect();
+            let matches = matches.map_err(|error| Failure::at(path, io::Error::from(error)))?;
+            listing.add_entries(matches, Found::Named)?;
+            if listing.files.is_empty() {
                 return Err(Failure::at(path, "no file matches this"));
             }
         } else if path != dash() && path.is_dir() {
-            add_folder(path, &mut found)?;
+            listing.add_folder(path)?;
         } else {
             if path != dash() {
                 path.metadata().map_err(|error| not_opened(path, error))?;
             }
-            files.push(path.clone());
+            files.push((path.clone(), Found::Named));
         }
-        if output.is_some_and(|output| found.iter().any(|file| is_same_file(file, output))) {
+        if output.is_some_and(|output| listing.files.keys().any(|file| is_same_file(file, output)))
+        {
             return Err(Failure::Usage(format!(
                 "the output is among the files of {}",
                 path.display()
             )));
         }
-        files.extend(found);
+        files.extend(listing.files);
     }
     Ok(files)
 }
 
-/// A folder's partitions are part of it. Other folders in it may be copies or older data, so they
-/// count only if it has nothing else, as with `2026/03/04`.
-fn add_folder(folder: &Path, found: &mut BTreeSet<PathBuf>) -> Result {
-    if Dataset::exists(folder) {
-        let files = Dataset::open(folder)?.files(&Partition::new())?;
-        found.extend(files.iter().map(|file| folder.join(file.path())));
-        return Ok(());
-    }
-    let entries: io::Result<Vec<_>> =
-        fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-    let entries = entries.map_err(|error| Failure::at(folder, error))?.into_iter();
-    let (folders, files): (Vec<_>, Vec<_>) =
-        entries.filter(|it| !is_marker(it)).partition(|it| it.is_dir());
-    let has_own_data = !files.is_empty() || folders.iter().any(|it| is_partition(it));
-    found.extend(files);
-    for inner in folders {
-        if is_partition(&inner) || !has_own_data {
-            add_folder(&inner, found)?;
-        } else {
-            note(format_args!(
-                "the folder {} is passed over; name it to include it",
-                inner.display()
-            ));
+impl Listing {
+    fn add_folder(&mut self, folder: &Path) -> Result {
+        if !self.folders.insert(folder.canonicalize().map_err(|error| Failure::at(folder, error))?)
+        {
+            return Ok(());
         }
+        if Dataset::exists(folder) {
+            let files = Dataset::open(folder)?.files(&Partition::new())?;
+            self.files.extend(files.iter().map(|file| (folder.join(file.path()), Found::InFolder)));
+            return Ok(());
+        }
+        let entries: io::Result<Vec<_>> = fs::read_dir(folder)
+            .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+        self.add_entries(entries.map_err(|error| Failure::at(folder, error))?, Found::InFolder)
     }
-    Ok(())
+
+    /// Partitions are data. Other folders may be copies or older data, so they count only if there
+    /// is nothing else, as with `2026/03/04`.
+    fn add_entries(&mut self, entries: Vec<PathBuf>, found: Found) -> Result {
+        let (mut folders, files): (Vec<_>, Vec<_>) =
+            entries.into_iter().filter(|it| !is_marker(it)).partition(|it| it.is_dir());
+        folders.sort_by_cached_key(|it| (it.is_symlink(), it.clone()));
+        let has_own_data = !files.is_empty() || folders.iter().any(|it| is_partition(it));
+        self.files.extend(files.into_iter().map(|file| (file, found)));
+        for inner in folders {
+            if is_partition(&inner) || !has_own_data {
+                self.add_folder(&inner)?;
+            } else {
+                note(format_args!(
+                    "the folder {} is passed over; name it to include it",
+                    inner.display()
+                ));
+            }
+        }
+        Ok(())
+    }
 }
 
 fn is_partition(path: &Path) -> bool {
@@ -93,7 +120,9 @@ fn is_marker(path: &Path) -> bool {
 /// Refuses a file that has a column only in its folder's name, where a copy of its records would
 /// lose that. `remedy` says how to go on without the column.
 pub(crate) fn check_folder_columns(file: &Path, remedy: &str) -> Result {
-    let folders = Partition::of_file(file);
+    // The working folder may itself be a partition.
+    let whole = std::path::absolute(file).ok().filter(|it| it.parent().is_some_and(is_partition));
+    let folders = Partition::of_file(whole.as_deref().unwrap_or(file));
     if folders.iter().len() == 0 || !file.is_file() {
         return Ok(());
     }
@@ -112,14 +141,17 @@ pub(crate) fn check_folder_columns(file: &Path, remedy: &str) -> Result {
 
 /// The files of `inputs`, to be joined into one that is in no partition's folder.
 pub(crate) fn expand_to_join(inputs: &[PathBuf], output: &Path) -> Result<Vec<PathBuf>> {
-    let files = expand(inputs, Some(output))?;
-    for input in inputs.iter().filter(|input| input.is_dir()) {
-        let is_in_partition = |file: &&PathBuf| {
-            file.strip_prefix(input).is_ok_and(|below| Partition::of_file(below).iter().len() > 0)
-        };
-        for file in files.iter().filter(is_in_partition) {
-            check_folder_columns(file, "name the files themselves to join them without it")?;
-        }
+    let files = list(inputs, Some(output))?;
+    // Whoever names a single partition knows its value.
+    let named = if let [only] = inputs { Some(only) } else { None };
+    let is_in_partition = |file: &Path| {
+        let below = named.and_then(|input| file.strip_prefix(input).ok()).unwrap_or(file);
+        Partition::of_file(below).iter().len() > 0
+    };
+    for (file, _) in
+        files.iter().filter(|(file, found)| *found == Found::InFolder && is_in_partition(file))
+    {
+        check_folder_columns(file, "name the files themselves to join them without it")?;
     }
-    Ok(files)
+    Ok(files.into_iter().map(|(file, _)| file).collect())
 }

@@ -21,12 +21,15 @@ fn a_folders_partitions_are_part_of_it() {
         ("flat/b.avro", 32),
         ("flat/old/a.avro", 64),
     ]);
+    #[cfg(unix)]
+    std::os::unix::fs::symlink("2026", desk.0.path().join("days/latest")).unwrap();
     desk.prints("dataset add set --partition-by id notes.avro");
     for (inputs, count) in [
         ("hive", 3),
         ("hive/*", 3),
         ("days", 8),
         ("flat", 48),
+        ("flat/*", 48),
         ("flat/[^a].avro", 32),
         ("set", 25),
         ("set/id=3", 1),
@@ -39,9 +42,13 @@ fn a_folders_partitions_are_part_of_it() {
 #[test]
 fn a_column_that_is_only_in_a_folders_name_is_not_lost() {
     let desk = desk_with(&[("hive/country=NO/a.avro", 2), ("own/ID=0/a.avro", 1)]);
-    for words in
-        ["dataset add set hive", "dataset add set hive/*/*.avro", "cat hive o", "concat hive o"]
-    {
+    for words in [
+        "dataset add set hive",
+        "dataset add set hive/*/*.avro",
+        "cat hive o",
+        "concat hive o",
+        "concat hive/* o",
+    ] {
         desk.refuses(words, "", &["a.avro", "column country"]);
     }
     desk.prints("dataset add set --ignore-folders hive");

@@ -1,10 +1,10 @@
 //! A stream of text, cut between rows for threads to work on.
 
-use std::io::{Cursor, Read};
+use std::io::{self, Cursor, Read};
 use std::sync::Arc;
 
 use avro_runtime::__private::data::Pipeline;
-use avro_runtime::Result;
+use avro_runtime::{Error, Result};
 use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::read::MultiGzDecoder;
@@ -29,10 +29,20 @@ pub(super) struct Chunks<'a> {
     drops_last_row: bool,
 }
 
+/// gzip reports bad data as a failure to read, though it is the text's fault.
+fn unreadable(error: io::Error) -> Error {
+    match error.kind() {
+        io::ErrorKind::UnexpectedEof | io::ErrorKind::InvalidInput => {
+            Error::invalid(format_args!("it is damaged or cut short: {error}"))
+        }
+        _ => error.into(),
+    }
+}
+
 /// The first bytes of `source`, and all of it again.
 fn peek<'a>(mut source: impl Read + 'a) -> Result<(Vec<u8>, Box<dyn Read + 'a>)> {
     let mut start = Vec::new();
-    (&mut source).take(3).read_to_end(&mut start)?;
+    (&mut source).take(3).read_to_end(&mut start).map_err(unreadable)?;
     Ok((start.clone(), Box::new(Cursor::new(start).chain(source))))
 }
 
@@ -93,7 +103,10 @@ impl<'a> Chunks<'a> {
     fn read_more(&mut self) -> Result<()> {
         let wanted = self.waiting.len().max(self.size);
         self.waiting.reserve(wanted);
-        let length = (&mut self.source).take(wanted as u64).read_to_end(&mut self.waiting)?;
+        let length = (&mut self.source)
+            .take(wanted as u64)
+            .read_to_end(&mut self.waiting)
+            .map_err(unreadable)?;
         self.has_ended = length < wanted;
         Ok(())
     }

@@ -59,6 +59,10 @@ impl DateFormat {
         if self.counts_seconds() {
             return parts.to_timestamp().ok().map(|instant| instant.to_string());
         }
+        // The parser would take `26` for `%Y`, as the year 26.
+        if parts.year().is_some_and(|year| year < 1000 && !text.contains(&format!("{year:04}"))) {
+            return None;
+        }
         let offset = parts.offset().and_then(|_| parts.to_string("%:z").ok());
         let has_date = parts.year().is_some() || parts.month().is_some() || parts.day().is_some();
         let date = has_date.then(|| parts.to_date()).transpose().ok()?;

@@ -163,7 +163,6 @@ pub(super) fn infer(options: &Options, name: &str, source: impl Read) -> Result<
     let schema = Schema::parse(&record.to_string())?;
     let mut options = options.clone().schema(&schema);
     options.delimiter = Some(head.syntax.delimiter);
-    options.empty_rows = options.empty_rows.or(Some(Treatment::Skip));
     options.header =
         head.header.as_ref().map_or(options.header, |header| Header::OnLine(header.line));
     options.inferred = Some(Findings { marks: spelling.marks, styles: survey.styles() });

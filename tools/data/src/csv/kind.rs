@@ -170,9 +170,10 @@ fn moment_kind(text: &str, shape: &str, spelling: &Spelling, style: &mut Style) 
             }
             Ok(()) => None,
             Err(fault @ Fault::Unsettled(_)) if has_order(kind, DateOrder::DayFirst) => Some(fault),
-            // Not a version, such as 1.2.10.
-            Err(fault @ Fault::Ambiguous(SHORT_YEAR)) if text.len() > 7 || !text.contains('.') => {
-                Some(fault)
+            Err(fault @ Fault::Ambiguous(SHORT_YEAR)) if !text.contains('.') => Some(fault),
+            // Versions look the same, so this gets only a note, and one such as 1.2.10 none.
+            Err(Fault::Ambiguous(SHORT_YEAR)) if text.len() > 7 => {
+                return Look { kind: Kind::Text, fault: Some(Fault::because(SHORT_YEAR)) };
             }
             Err(fault) if as_kind(kind, &mut spelling.first_style()).is_ok() => {
                 return Look { kind: Kind::Text, fault: Some(fault) };

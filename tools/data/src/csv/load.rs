@@ -16,7 +16,7 @@ use super::chunks::Chunks;
 use super::options::Header;
 use super::plan::{CAUSES_KEPT, Converted, Plan};
 use super::style::{Style, joined};
-use super::total::{LastRow, MAY_BE_TOTAL};
+use super::total::{LastRow, MAY_BE_TOTAL, TOTAL_ABOVE_FOOTER, Total};
 use super::{Options, Treatment, on_line};
 
 /// What became of a stream's rows. It displays as one line of their counts.
@@ -59,7 +59,7 @@ pub(super) struct Load<'a, 'r, T, W: Write> {
     /// The rows from the first that could not be settled, with their first line's number.
     put_off: Option<(File, u64)>,
     sums: Vec<f64>,
-    last_row: Option<LastRow>,
+    last_rows: [Option<LastRow>; 2],
     report: Report,
 }
 
@@ -104,7 +104,7 @@ impl<'a, 'r, T, W: Write> Load<'a, 'r, T, W> {
             styles,
             put_off: None,
             sums,
-            last_row: None,
+            last_rows: [None, None],
             report,
         }
     }
@@ -118,13 +118,27 @@ impl<'a, 'r, T, W: Write> Load<'a, 'r, T, W> {
             chunks.make_room_for(BlockLimits::of(self.file).size)?;
             self.convert(chunks, line, false)?;
         }
-        if let Some(last) =
-            self.last_row.as_ref().filter(|_| plan.spelling.options.last_row.is_none())
-            && last.may_be_total(&plan, &known(&self.styles), &self.sums, self.report.records)
-        {
-            return Err(on_line(last.line, MAY_BE_TOTAL));
+        self.refuse_total().map(|()| self.report)
+    }
+
+    fn refuse_total(&self) -> Result<()> {
+        let (styles, [before_last, last]) = (known(&self.styles), &self.last_rows);
+        let likeness =
+            |row: &LastRow| row.likeness(&self.plan, &styles, &self.sums, self.report.records);
+        let above_footer = match (self.plan.spelling.options.last_row, last) {
+            (None, Some(last)) if likeness(last) != Total::No => {
+                return Err(on_line(last.line, MAY_BE_TOTAL));
+            }
+            (None, _) => before_last,
+            (Some(Treatment::Skip), _) => last,
+            (Some(Treatment::Keep), _) => &None,
+        };
+        match above_footer {
+            Some(row) if likeness(row) == Total::Surely => {
+                Err(on_line(row.line, TOTAL_ABOVE_FOOTER))
+            }
+            _ => Ok(()),
         }
-        Ok(self.report)
     }
 
     fn convert(&mut self, chunks: Chunks<'_>, line: u64, waits: bool) -> Result<()> {
@@ -178,8 +192,9 @@ impl<'a, 'r, T, W: Write> Load<'a, 'r, T, W> {
         report.passed_over += done.passed_over;
         report.records += write_blocks(self.file, done)?;
         self.sums.iter_mut().zip(&done.columns).for_each(|(sum, column)| *sum += column.sum);
-        if let Some((before, place)) = done.last_row.clone() {
-            self.last_row = Some(LastRow { line: line + before, raw: text[place].into() });
+        for (before, place) in done.last_rows.iter().flatten() {
+            let row = LastRow { line: line + before, raw: text[place.clone()].into() };
+            self.last_rows = [self.last_rows[1].take(), Some(row)];
         }
         Ok(())
     }

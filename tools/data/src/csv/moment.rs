@@ -40,8 +40,7 @@ pub(super) const CLOCKS_CHANGED: &str =
     "the clocks changed then in that zone, so it needs an offset";
 const NO_EPOCH: &str = "a number may be a spreadsheet's day, or may count another unit; \
     if it is Avro's own count, set --epoch-numbers";
-const HOUR_OR_SECONDS: &str =
-    "it may be a date and an hour, or seconds since 1970; set --date-format";
+const TWO_FORMATS: &str = "two of the date formats read it differently; give only one of them";
 pub(super) const SHORT_YEAR: &str = "its year has two digits; set --date-format, such as %d/%m/%y";
 
 impl Moment {
@@ -66,7 +65,11 @@ impl Moment {
         options: &Options,
         style: &mut Style,
     ) -> Result<Cow<'t, str>, Fault> {
-        if let Some(iso) = options.date_formats.iter().find_map(|format| format.iso(text)) {
+        let mut readings = options.date_formats.iter().filter_map(|format| format.iso(text));
+        if let Some(iso) = readings.next() {
+            if readings.any(|other| other != iso) {
+                return Err(Fault::Ambiguous(TWO_FORMATS));
+            }
             return self.iso(&iso, options, style).map(Cow::from);
         }
         if self.is_iso(text.as_bytes()) {
@@ -160,10 +163,10 @@ fn since_1970(text: &str, unit: i64, style: &mut Style) -> Result<Option<i128>, 
     };
     let is_date_and_hour = matches!(
         (number / 1_000_000, number / 10_000 % 100, number / 100 % 100, number % 100),
-        (1900..2100, 1..=12, 1..=31, ..24)
+        (1900..2100, 1..=12, 1..=31, ..=24)
     );
-    if is_date_and_hour {
-        return Err(Fault::Ambiguous(HOUR_OR_SECONDS));
+    if is_date_and_hour && style.nanos_in_unit.is_none() {
+        return Err(Fault::Unsettled(Question::IsCounted));
     }
     let lost = || Fault::because("it has digits finer than the type's unit");
     let tenths = 10_i128
@@ -235,11 +238,20 @@ fn date(text: &mut &str, chosen: Option<DateOrder>, style: &mut Style) -> Result
         (4, Ok(year)) => {
             Date::new(year, month, day).map_err(|_| Fault::because("there is no such day"))?
         }
-        (2, Ok(_)) => return Err(Fault::Ambiguous(SHORT_YEAR)),
+        (2, Ok(last)) if is_date_in_any_order(month, day, last as i8) => {
+            return Err(Fault::Ambiguous(SHORT_YEAR));
+        }
         _ => return Err(Fault::Unfit),
     };
     style.learn(Style { order: shown, ..Style::default() })?;
     Ok(date)
+}
+
+/// `a` and `b` are the first two numbers, either way round.
+fn is_date_in_any_order(a: i8, b: i8, last: i8) -> bool {
+    [(a, b), (b, a), (a, last), (b, last)]
+        .iter()
+        .any(|&(month, day)| Date::new(2000, month, day).is_ok())
 }
 
 /// Takes a time off the front, and gives its hour of 24 and its text from the first colon on.

@@ -11,6 +11,7 @@ use super::columns::{Vocabulary, match_columns};
 use super::head::Head;
 use super::rows::{Row, Rows, trim};
 use super::style::Style;
+use super::total::is_label;
 use super::{Fault, Options, Treatment, on_line, shown};
 
 /// How many bad rows a report explains.
@@ -49,8 +50,8 @@ pub(super) struct Converted {
     pub(super) causes: Vec<(u64, String)>,
     /// For each field.
     pub(super) columns: Vec<Column>,
-    /// The lines before the last row that has anything in it, and its place in the text.
-    pub(super) last_row: Option<(u64, Range<usize>)>,
+    /// For the last two rows that have anything in them, the lines before it and its place in the text.
+    pub(super) last_rows: [Option<(u64, Range<usize>)>; 2],
 }
 
 impl Converted {
@@ -170,7 +171,7 @@ impl Plan {
         }
         if options.is_appending && !options.ignores_unknown && !columns_left_out.is_empty() {
             return Err(Error::invalid(format_args!(
-                "appending would drop the column {:.300}, which has no field; set --ignore-unknown to leave it out",
+                "appending would drop a column that has no field: {:.300}; set --ignore-unknown to leave it out",
                 columns_left_out.join(", ")
             )));
         }
@@ -236,7 +237,8 @@ impl Plan {
             } else if self.head.is_repeated_by(&row) {
                 Ok(false)
             } else {
-                done.last_row = Some((row.lines_before, row.start..row.start + row.raw.len()));
+                let this = (row.lines_before, row.start..row.start + row.raw.len());
+                done.last_rows = [done.last_rows[1].take(), Some(this)];
                 self.record(&row, waits, &mut done).map(|()| true)
             };
             match is_record {
@@ -268,6 +270,9 @@ impl Plan {
             {
                 cause += "; if a backslash escapes quotes, as Spark writes them, set --escape '\\'";
             }
+            if row.width() > 0 && is_label(&trim(&row.cell(0)).to_lowercase()) {
+                cause += "; if this is the last row, and a total, set --last-row skip";
+            }
             done.causes.push((row.lines_before, cause));
         }
     }
@@ -284,6 +289,8 @@ impl Plan {
             _ if !row.is_blank() => Ok(true),
             Some(treatment) => Ok(treatment == Treatment::Keep),
             None if columns(&self.steps).any(is_string) => Ok(true),
+            // Inference has refused the rows that are ambiguous.
+            None if self.spelling.options.inferred.is_some() => Ok(false),
             // Programs write a lone empty string in quotes, but a lone null as a blank line.
             None if row.raw.is_empty() && !columns(&self.steps).any(is_nullable) => Ok(false),
             None => Err(EMPTY_ROW.into()),

@@ -23,6 +23,8 @@ pub(super) struct Style {
 pub(super) enum Question {
     DecimalMark,
     DateOrder,
+    /// Whether its times are counted from 1970.
+    IsCounted,
 }
 
 impl Question {
@@ -32,6 +34,9 @@ impl Question {
                 "its mark may be a decimal one or may group thousands; set --decimal-mark"
             }
             Self::DateOrder => "the day or the month may come first; set --date-order",
+            Self::IsCounted => {
+                "it may be a date and an hour, or seconds since 1970; set --date-format"
+            }
         }
     }
 }
@@ -41,6 +46,7 @@ impl Style {
         match question {
             Question::DecimalMark => self.mark.is_some(),
             Question::DateOrder => self.order.is_some(),
+            Question::IsCounted => self.nanos_in_unit.is_some(),
         }
     }
 

@@ -4,27 +4,25 @@ use super::plan::Plan;
 use super::rows::{Rows, trim};
 use super::style::Style;
 
-const LABELS: [&str; 14] = [
-    "total",
-    "totals",
-    "sum",
-    "subtotal",
-    "summe",
-    "gesamt",
-    "totaal",
-    "totale",
-    "totalt",
-    "somme",
-    "suma",
-    "итого",
-    "合計",
-    "合计",
-];
+const LABELS: &str = "total totals sum subtotal summe gesamt gesamtsumme gesamtergebnis totaal \
+    eindtotaal totale totalt totalsumma somme suma итого 合計 総計 合计 总计";
 
 pub(super) const MAY_BE_TOTAL: &str =
     "the last row may be the total of the others; set --last-row skip or keep";
 
-/// The last row that has anything in it.
+pub(super) const TOTAL_ABOVE_FOOTER: &str =
+    "this row totals those above it; remove it and the row below it, or set --last-row keep";
+
+/// Whether a row is a total.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Total {
+    No,
+    Maybe,
+    /// It has both a label and a sum.
+    Surely,
+}
+
+/// One of the last rows that have anything in them.
 pub(super) struct LastRow {
     pub(super) line: u64,
     pub(super) raw: Vec<u8>,
@@ -32,13 +30,13 @@ pub(super) struct LastRow {
 
 impl LastRow {
     /// `sums` are those of each field over all the `records`, with this one.
-    pub(super) fn may_be_total(
+    pub(super) fn likeness(
         &self,
         plan: &Plan,
         styles: &[Style],
         sums: &[f64],
         records: u64,
-    ) -> bool {
+    ) -> Total {
         let (alone, _) = plan.convert(&self.raw, styles, false);
         let own = alone.columns.iter().map(|column| column.sum);
         let numbers: Vec<_> =
@@ -50,19 +48,25 @@ impl LastRow {
         };
         let (matching, others) = (numbers.iter().filter(is_sum).count(), records.saturating_sub(1));
         if alone.blocks.is_empty() || numbers.is_empty() || others == 0 {
-            return false;
+            return Total::No;
         }
         let mut rows = Rows::new(&self.raw, plan.head.syntax);
-        let Some(row) = rows.next() else { return false };
+        let Some(row) = rows.next() else { return Total::No };
         let cells: Vec<_> =
             (0..row.width()).map(|index| trim(&row.cell(index)).to_lowercase()).collect();
         let is_odd = |column| self.stands_out(plan, column, &cells[column]);
-        if cells.iter().any(|cell| is_label(cell)) {
-            return matching > 0 || (0..cells.len()).any(is_odd);
-        }
+        let has_label = cells.iter().any(|cell| is_label(cell));
+        // This is pandas' label, but also an everyday value.
+        let may_have_label = cells[0] == "all" || is_odd(0);
         // In a small table, a number is often the sum of those above it by chance.
         let is_unlikely = others >= 4 && others * matching as u64 >= 6;
-        matching == numbers.len() && (is_unlikely || (others >= 2 && is_odd(0)))
+        match () {
+            () if has_label && matching > 0 => Total::Surely,
+            () if has_label && (0..cells.len()).any(is_odd) => Total::Maybe,
+            () if may_have_label && matching > 0 && others >= 2 => Total::Maybe,
+            () if is_unlikely && matching == numbers.len() => Total::Maybe,
+            () => Total::No,
+        }
     }
 
     /// Whether a cell is empty where the first rows are all filled, or lacks the digits that they all have.
@@ -75,7 +79,10 @@ impl LastRow {
     }
 }
 
-fn is_label(cell: &str) -> bool {
+/// `cell` is in lower case.
+pub(super) fn is_label(cell: &str) -> bool {
     let cell = cell.trim_suffix(':');
-    LABELS.contains(&cell) || cell.starts_with("total ") || cell.ends_with(" total")
+    LABELS.split(' ').any(|label| label == cell)
+        || cell.starts_with("total ")
+        || cell.ends_with(" total")
 }

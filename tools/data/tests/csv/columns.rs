@@ -157,3 +157,32 @@ fn what_inference_accepts_also_loads() {
         [["12E3", "7"], ["1000.0", "2.5"]]
     );
 }
+
+#[test]
+fn a_date_format_guesses_no_century_and_no_order() {
+    let loaded = |formats: &[&str], cells| {
+        let add = |options: Options, format: &&str| options.date_format(format).unwrap();
+        load(formats.iter().fold(with("date v;"), add), column(cells))
+    };
+    let years = &["25/12/2026", "26/12/26"];
+    assert_refused(loaded(&["%d/%m/%Y"], years), &["line 3", "two digits"]);
+    assert_eq!(
+        values(&loaded(&["%d/%m/%Y", "%d/%m/%y"], years).unwrap()),
+        ["2026-12-25", "2026-12-26"]
+    );
+    assert_refused(
+        loaded(&["%d/%m/%Y", "%m/%d/%Y"], &["03/04/2026"]),
+        &["line 2", "read it differently"],
+    );
+}
+
+#[test]
+fn what_only_looks_like_a_date_is_not_refused() {
+    for cells in [&["20-45-77", "40-47-84"], &["10.15.17", "20.10.21"]] {
+        assert_eq!(values(&infer(Options::new(), &column(cells)).unwrap()), cells);
+    }
+    for (_, options, text) in near_and_far("1901010110", "1901000000") {
+        let loaded = load(options.schema(&crate::schema("timestamp_ms v;")), &text).unwrap();
+        assert!(values(&loaded)[0].starts_with("2030-03-29T"), "{loaded:.60}");
+    }
+}

@@ -40,6 +40,7 @@ fn with_no_schema_it_is_ambiguous_if_every_column_has_gaps() {
     let gaps = "a,b\n1,\n,\n,x\n";
     assert_refused(infer(Options::new(), gaps), &["line 3", "--empty-rows"]);
     assert_eq!(count(infer(Options::new().empty_rows(Treatment::Keep), gaps)), 3);
+    assert_eq!(count(infer(Options::new(), "a,b\nx,p\n\"\",\"\"\n")), 2);
     assert_eq!(infer(Options::new(), "a,b\nx,\n,\n").unwrap(), r#"{"a":"x","b":null}"#);
 }
 
@@ -50,6 +51,8 @@ fn a_last_row_that_totals_the_others_is_ambiguous() {
         ("1,10.5,2\n2,20,3\n", "Total,30.5,5", 2),
         ("1,10.5,2\n2,20,3\n", ",30.5,5", 2),
         ("a,1,2\nb,2,3\nc,4,1\nd,5,5\n", "all,12,11", 4),
+        ("a,10,2\nb,20,4\n", ",30,3", 2),
+        ("a,10,2\nb,20,4\n", "All,30,3", 2),
         (&long, "Grand total:,20250,", 9_000),
     ] {
         let text = format!("id,price,n\n{rows}{last}\n\n");
@@ -64,6 +67,11 @@ fn a_last_row_that_totals_the_others_is_ambiguous() {
             assert_eq!(count(run(options.last_row(Treatment::Skip))), records);
         }
     }
+    let footed = "id,n\na,1\nb,5\nTotal,6\nExported today,";
+    for options in [Options::new(), Options::new().last_row(Treatment::Skip)] {
+        assert_refused(infer(options, footed), &["line 4", "totals those above"]);
+    }
+    assert_refused(load(with("long id;"), "id,n\n1,2\nTotal,2"), &["line 3", "--last-row skip"]);
     let skipped = infer(Options::new().last_row(Treatment::Skip), "id,n\n1,2\nTotal,2");
     assert_eq!(skipped.unwrap(), r#"{"id":1,"n":2}"#);
     for data in ["id,n,s\n1,10,a\n2,20,b\n3,30,", "firm,n\nShell,4\nBP,5\nTotal,6"] {
@@ -103,7 +111,7 @@ fn sparks_backslashes_and_gzip_are_read() {
         cells.iter().map(|cell| serde_json::json!({"s": cell}).to_string()).collect();
     let options = || with("string s;").escape('\\').unwrap().last_row(Treatment::Keep);
     assert!(load(options(), &file).unwrap() == expected);
-    assert!(load(options(), &file[..file.len() - 9]).is_err());
+    assert_refused(load(options(), &file[..file.len() - 9]), &["cut short"]);
     for spark in [r#"1,"a 5\" nail""#, r#"1,"5\"""#, r#"1,"a\",b""#] {
         assert_refused(load(with("string s;"), format!("n,s\n{spark}\n")), &["line 2", "--escape"]);
     }
