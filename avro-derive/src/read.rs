@@ -238,7 +238,10 @@ fn record<'a>(
             ));
         }
         let defaults_to_null = match serde_default(&given, owner, &member).filter(|_| may_differ) {
-            Some(value) => quote!(|| __private::SerdeValue(&#value).allows_null_default()),
+            Some(value) => {
+                let ty = &field.ty;
+                quote!(|| __private::SerdeValue::<#ty>(&#value).allows_null_default())
+            }
             None if given.default.is_none() => quote!(__private::always),
             None => quote!(__private::never),
         };

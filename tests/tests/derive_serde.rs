@@ -125,6 +125,14 @@ fn old_data_is_not_null_where_serde_has_another_default() {
         x: Maybe,
     }
     #[derive(AvroSchema, Deserialize)]
+    struct Inferred<'a, T> {
+        #[serde(default = "Vec::new")]
+        items: Vec<T>,
+        #[serde(default = "Default::default")]
+        name: &'a str,
+    }
+    assert!(!Inferred::<i32>::schema().to_string().contains("default"));
+    #[derive(AvroSchema, Deserialize)]
     #[serde(default = "filled")]
     #[avro(as_is, rename = "R")]
     struct AsIs {

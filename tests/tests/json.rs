@@ -314,12 +314,13 @@ fn options_let_in_unknown_keys_and_early_counts() {
 fn text_is_no_count_and_a_programs_exponent_is_exact() {
     let again = |ty, json| field(ty, Form::Plain, json, Form::Plain).ok();
     assert_eq!([again("date", r#""2026""#), again("time_ms", r#""1305""#)], [None, None]);
-    assert_eq!(again("long", "4.00638E+12"), None);
+    assert_eq!(again("long", r#""4.0064E+12""#), None);
     for (ty, json, expected) in [
         ("date", "2026", r#""1975-07-20""#),
         ("long", "1E+12", "1000000000000"),
         ("decimal(22, 2)", "1e+16", r#""10000000000000000.00""#),
         ("union { double, string }", r#"{"double":"NaN"}"#, r#"{"double":"NaN"}"#),
+        ("union { double, bytes }", r#"{"bytes":"NaN"}"#, r#"{"bytes":"NaN"}"#),
         ("union { double, string }", r#""NaN""#, r#""NaN""#),
     ] {
         assert_eq!(again(ty, json).as_deref(), Some(expected), "{ty}");

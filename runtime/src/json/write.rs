@@ -186,7 +186,9 @@ impl Walker<'_> {
         let (json, settings, mut binary) =
             (&self.out[start..], Settings::new(Form::Plain), Vec::new());
         // NaN and the infinities are in quotes, and would be read as text.
-        if matches!(self.layout[branches[index].node], Node::Float | Node::Double) {
+        let is_float =
+            |index: usize| matches!(self.layout[branches[index].node], Node::Float | Node::Double);
+        if is_float(index) {
             return !json.starts_with(b"\"");
         }
         if read::next(self.layout, union, &settings, &mut Tokens::new(json, true), &mut binary)
@@ -197,7 +199,7 @@ impl Walker<'_> {
         let (mut decoder, mut again) = (Decoder::new(&binary, &settings.limits), Vec::new());
         match decoder.branch(branches.len() as u32).map(|read| read as usize) {
             Ok(read) if read == index => true,
-            Ok(read) if json.starts_with(b"\"") => {
+            Ok(read) if json.starts_with(b"\"") && !is_float(read) => {
                 let mut walker = Walker { out: &mut again, ceiling: usize::MAX, ..*self };
                 walker.value(branches[read].node, &mut decoder).is_ok() && again == json
             }

@@ -112,11 +112,18 @@ fn lookalikes(nodes: &[(Node, Option<LogicalType>)], id: NodeId) -> Vec<bool> {
         }
     }
     let logical_types = types().filter(|(_, logical)| logical.is_some()).count();
+    let has = |test: fn(&Node) -> bool| types().any(|(node, _)| test(node));
     let has_lookalike = |(node, logical): &(Node, Option<LogicalType>)| match node {
         Node::Record(outline, _) => has_aliases || records[&keys(outline)] > 1,
         Node::Map(_) => !records.is_empty(),
-        Node::Float | Node::Double => {
-            types().any(|it| matches!(it.0, Node::String | Node::Enum(..)))
+        // NaN is in quotes. It is read as a string before a number, and as a number before bytes.
+        Node::Float | Node::Double => has(|it| matches!(it, Node::String | Node::Enum(..))),
+        Node::Bytes | Node::Fixed(..)
+            if logical.is_none()
+                && has(|it| matches!(it, Node::Float | Node::Double))
+                && !has(|it| matches!(it, Node::String)) =>
+        {
+            true
         }
         // A logical type reads many spellings, and prints one.
         _ => {

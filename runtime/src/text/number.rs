@@ -52,7 +52,7 @@ pub(super) fn refuse_cut(text: &str, is_json: bool) -> Result<()> {
     // Spreadsheets write a capital and two digits. Other programs keep their spelling from 12 digits up.
     // JSON comes from programs, which write exact numbers such as 1e+16, so it takes the very spelling.
     let is_a_spreadsheets = |power| match (is_json, text.contains('E') && exponent.len() > 1) {
-        (true, is_spelled_so) => is_spelled_so && places == 5,
+        (true, is_spelled_so) => is_spelled_so && (1..=5).contains(&places),
         (false, is_spelled_so) => is_spelled_so || power > 10,
     };
     match exponent.parse::<usize>() {

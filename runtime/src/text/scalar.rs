@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use avro_idl::LogicalType::{Date, Decimal, TimeMicros, TimeMillis};
+use avro_idl::LogicalType::{BigDecimal, Date, Decimal, TimeMicros, TimeMillis};
 
 use super::{logical, number};
 use crate::schema::{Attempt, Layout, Node, Reading};
@@ -94,8 +94,8 @@ impl Rules {
                 number::integer(node, count, out).then_some(true).ok_or_else(number::out_of_range)
             }
             (Reading::Decimal | Reading::Logical, Some(logical)) => {
-                // A big-decimal keeps the exponent, and so makes up no digits.
-                if matches!(logical, Decimal { .. }) {
+                // Java prints a big-decimal with its exponent, which is part of the value.
+                if matches!(logical, Decimal { .. }) || (logical == BigDecimal && !self.is_json) {
                     number::refuse_cut(text, self.is_json)?;
                 }
                 logical::parse(logical, node.fixed_size(), text, out).map(|()| true)

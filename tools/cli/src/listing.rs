@@ -84,6 +84,13 @@ impl Listing {
         self.add_entries(entries.map_err(|error| Failure::at(folder, error))?, Found::InFolder)
     }
 
+    fn has_file_in(&self, folder: &Path) -> bool {
+        self.files
+            .range(folder.to_owned()..)
+            .next()
+            .is_some_and(|(file, _)| file.starts_with(folder))
+    }
+
     /// Partitions are data. Other folders may be copies or older data, so they count only if there
     /// is nothing else, as with `2026/03/04`.
     fn add_entries(&mut self, entries: Vec<PathBuf>, found: Found) -> Result {
@@ -95,7 +102,7 @@ impl Listing {
         for inner in folders {
             if is_partition(&inner) || !has_own_data {
                 self.add_folder(&inner)?;
-            } else {
+            } else if !self.has_file_in(&inner) {
                 note(format_args!(
                     "the folder {} is passed over; name it to include it",
                     inner.display()
@@ -122,7 +129,10 @@ fn is_marker(path: &Path) -> bool {
 pub(crate) fn check_folder_columns(file: &Path, remedy: &str) -> Result {
     // The working folder may itself be a partition.
     let whole = std::path::absolute(file).ok().filter(|it| it.parent().is_some_and(is_partition));
-    let folders = Partition::of_file(whole.as_deref().unwrap_or(file));
+    check_columns(file, &Partition::of_file(whole.as_deref().unwrap_or(file)), remedy)
+}
+
+fn check_columns(file: &Path, folders: &Partition, remedy: &str) -> Result {
     if folders.iter().len() == 0 || !file.is_file() {
         return Ok(());
     }
@@ -142,16 +152,18 @@ pub(crate) fn check_folder_columns(file: &Path, remedy: &str) -> Result {
 /// The files of `inputs`, to be joined into one that is in no partition's folder.
 pub(crate) fn expand_to_join(inputs: &[PathBuf], output: &Path) -> Result<Vec<PathBuf>> {
     let files = list(inputs, Some(output))?;
-    // Whoever names a single partition knows its value.
-    let named = if let [only] = inputs { Some(only) } else { None };
-    let is_in_partition = |file: &Path| {
-        let below = named.and_then(|input| file.strip_prefix(input).ok()).unwrap_or(file);
-        Partition::of_file(below).iter().len() > 0
-    };
-    for (file, _) in
-        files.iter().filter(|(file, found)| *found == Found::InFolder && is_in_partition(file))
-    {
-        check_folder_columns(file, "name the files themselves to join them without it")?;
+    // Whoever names the same partition in every input knows its value.
+    let is_shared =
+        |folder: &&Path| folder.is_dir() && inputs.iter().all(|it| it.starts_with(folder));
+    let shared = inputs.first().and_then(|first| first.ancestors().find(is_shared));
+    let known = shared.map_or(0, |folder| Partition::of_file(&folder.join("file")).iter().len());
+    for (file, _) in files.iter().filter(|(_, found)| *found == Found::InFolder) {
+        let levels = Partition::of_file(file);
+        let below = levels
+            .iter()
+            .skip(known)
+            .fold(Partition::new(), |all, (key, value)| all.with(key, value));
+        check_columns(file, &below, "name the files themselves to join them without it")?;
     }
     Ok(files.into_iter().map(|(file, _)| file).collect())
 }

@@ -41,7 +41,12 @@ fn a_folders_partitions_are_part_of_it() {
 
 #[test]
 fn a_column_that_is_only_in_a_folders_name_is_not_lost() {
-    let desk = desk_with(&[("hive/country=NO/a.avro", 2), ("own/ID=0/a.avro", 1)]);
+    let desk = desk_with(&[
+        ("hive/country=NO/a.avro", 2),
+        ("hive/country=SE/x/a.avro", 0),
+        ("hive/country=SE/y/a.avro", 0),
+        ("own/ID=0/a.avro", 1),
+    ]);
     for words in [
         "dataset add set hive",
         "dataset add set hive/*/*.avro",
@@ -51,6 +56,7 @@ fn a_column_that_is_only_in_a_folders_name_is_not_lost() {
     ] {
         desk.refuses(words, "", &["a.avro", "column country"]);
     }
+    desk.prints("concat hive/country=SE/x hive/country=SE/y o");
     desk.prints("dataset add set --ignore-folders hive");
     desk.prints("dataset add set own");
     assert_eq!(desk.prints("count set"), "3\n");

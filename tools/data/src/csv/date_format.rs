@@ -60,7 +60,7 @@ impl DateFormat {
             return parts.to_timestamp().ok().map(|instant| instant.to_string());
         }
         // The parser would take `26` for `%Y`, as the year 26.
-        if parts.year().is_some_and(|year| year < 1000 && !text.contains(&format!("{year:04}"))) {
+        if parts.year().is_some_and(|year| year < 1000) && parts.to_string(&self.0).ok()? != text {
             return None;
         }
         let offset = parts.offset().and_then(|_| parts.to_string("%:z").ok());

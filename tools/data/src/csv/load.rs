@@ -123,18 +123,23 @@ impl<'a, 'r, T, W: Write> Load<'a, 'r, T, W> {
 
     fn refuse_total(&self) -> Result<()> {
         let (styles, [before_last, last]) = (known(&self.styles), &self.last_rows);
-        let likeness =
-            |row: &LastRow| row.likeness(&self.plan, &styles, &self.sums, self.report.records);
+        let (plan, mut sums, mut records) = (&self.plan, self.sums.clone(), self.report.records);
         let above_footer = match (self.plan.spelling.options.last_row, last) {
-            (None, Some(last)) if likeness(last) != Total::No => {
+            (None, Some(last)) if last.likeness(plan, &styles, &sums, records) != Total::No => {
                 return Err(on_line(last.line, MAY_BE_TOTAL));
             }
-            (None, _) => before_last,
+            (None, footer) => {
+                if let Some(numbers) = footer.as_ref().and_then(|row| row.numbers(plan, &styles)) {
+                    sums.iter_mut().zip(numbers).for_each(|(sum, number)| *sum -= number);
+                    records = records.saturating_sub(1);
+                }
+                before_last
+            }
             (Some(Treatment::Skip), _) => last,
             (Some(Treatment::Keep), _) => &None,
         };
         match above_footer {
-            Some(row) if likeness(row) == Total::Surely => {
+            Some(row) if row.likeness(plan, &styles, &sums, records) == Total::Surely => {
                 Err(on_line(row.line, TOTAL_ABOVE_FOOTER))
             }
             _ => Ok(()),

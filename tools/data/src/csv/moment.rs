@@ -161,11 +161,9 @@ fn since_1970(text: &str, unit: i64, style: &mut Style) -> Result<Option<i128>, 
     let Some(nanos_in_unit) = [SECOND, 1_000_000, 1_000, 1].into_iter().find(is_likely) else {
         return Ok(None);
     };
-    let is_date_and_hour = matches!(
-        (number / 1_000_000, number / 10_000 % 100, number / 100 % 100, number % 100),
-        (1900..2100, 1..=12, 1..=31, ..=24)
-    );
-    if is_date_and_hour && style.nanos_in_unit.is_none() {
+    let is_known = style.nanos_in_unit.is_some();
+    let slips = slips_as_date_and_hour(number);
+    if slips == 0 && !is_known {
         return Err(Fault::Unsettled(Question::IsCounted));
     }
     let lost = || Fault::because("it has digits finer than the type's unit");
@@ -178,8 +176,21 @@ fn since_1970(text: &str, unit: i64, style: &mut Style) -> Result<Option<i128>, 
     if scaled % divisor != 0 {
         return Err(lost());
     }
-    style.learn(Style { nanos_in_unit: Some(nanos_in_unit), ..Style::default() })?;
+    // A typing error, or nines that stand for "never", prove nothing about the other cells.
+    if is_known || (slips > 1 && number / 1_000_000 != 9999) {
+        style.learn(Style { nanos_in_unit: Some(nanos_in_unit), ..Style::default() })?;
+    }
     Ok(Some(scaled / divisor))
+}
+
+/// How many parts of a number are out of range if it is read as `2026030410`.
+fn slips_as_date_and_hour(number: i64) -> usize {
+    if number >= 10_000_000_000 {
+        return 4;
+    }
+    let parts = [number / 1_000_000, number / 10_000 % 100, number / 100 % 100, number % 100];
+    let ranges = [1900..=2099, 1..=12, 1..=31, 0..=24];
+    parts.into_iter().zip(ranges).filter(|(part, range)| !range.contains(part)).count()
 }
 
 /// Takes a run of digits or of letters off the front.

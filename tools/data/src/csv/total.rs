@@ -18,7 +18,7 @@ pub(super) const TOTAL_ABOVE_FOOTER: &str =
 pub(super) enum Total {
     No,
     Maybe,
-    /// It has both a label and a sum.
+    /// It has both a sum and a label that can be nothing else.
     Surely,
 }
 
@@ -29,6 +29,12 @@ pub(super) struct LastRow {
 }
 
 impl LastRow {
+    /// What it adds to the sum of each field, if it is a record.
+    pub(super) fn numbers(&self, plan: &Plan, styles: &[Style]) -> Option<Vec<f64>> {
+        let (alone, _) = plan.convert(&self.raw, styles, false);
+        (!alone.blocks.is_empty()).then(|| alone.columns.iter().map(|column| column.sum).collect())
+    }
+
     /// `sums` are those of each field over all the `records`, with this one.
     pub(super) fn likeness(
         &self,
@@ -37,8 +43,7 @@ impl LastRow {
         sums: &[f64],
         records: u64,
     ) -> Total {
-        let (alone, _) = plan.convert(&self.raw, styles, false);
-        let own = alone.columns.iter().map(|column| column.sum);
+        let own = self.numbers(plan, styles).into_iter().flatten();
         let numbers: Vec<_> =
             own.zip(sums).filter(|(own, _)| *own != 0.0 && own.is_finite()).collect();
         let is_sum = |&&(own, sum): &&(f64, &f64)| {
@@ -47,7 +52,7 @@ impl LastRow {
             (sum - 2.0 * own).abs() <= rounding
         };
         let (matching, others) = (numbers.iter().filter(is_sum).count(), records.saturating_sub(1));
-        if alone.blocks.is_empty() || numbers.is_empty() || others == 0 {
+        if numbers.is_empty() || others == 0 {
             return Total::No;
         }
         let mut rows = Rows::new(&self.raw, plan.head.syntax);
@@ -58,12 +63,15 @@ impl LastRow {
         let has_label = cells.iter().any(|cell| is_label(cell));
         // This is pandas' label, but also an everyday value.
         let may_have_label = cells[0] == "all" || is_odd(0);
+        let is_mean =
+            |(own, sum): &(f64, &f64)| ((*sum - own) / others as f64 - own).abs() <= 0.051;
+        let sums_up = matching > 0 && numbers.iter().all(|it| is_sum(&it) || is_mean(it));
         // In a small table, a number is often the sum of those above it by chance.
         let is_unlikely = others >= 4 && others * matching as u64 >= 6;
         match () {
-            () if has_label && matching > 0 => Total::Surely,
-            () if has_label && (0..cells.len()).any(is_odd) => Total::Maybe,
-            () if may_have_label && matching > 0 && others >= 2 => Total::Maybe,
+            () if matching > 0 && cells.iter().any(|cell| is_bare_label(cell)) => Total::Surely,
+            () if has_label && (matching > 0 || (0..cells.len()).any(is_odd)) => Total::Maybe,
+            () if may_have_label && sums_up && others >= 2 => Total::Maybe,
             () if is_unlikely && matching == numbers.len() => Total::Maybe,
             () => Total::No,
         }
@@ -81,8 +89,10 @@ impl LastRow {
 
 /// `cell` is in lower case.
 pub(super) fn is_label(cell: &str) -> bool {
-    let cell = cell.trim_suffix(':');
-    LABELS.split(' ').any(|label| label == cell)
-        || cell.starts_with("total ")
-        || cell.ends_with(" total")
+    is_bare_label(cell) || cell.starts_with("total ") || cell.trim_suffix(':').ends_with(" total")
+}
+
+fn is_bare_label(cell: &str) -> bool {
+    let word = cell.trim_suffix(':').trim_prefix("grand ");
+    LABELS.split(' ').any(|label| label == word)
 }

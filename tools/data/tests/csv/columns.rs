@@ -181,6 +181,10 @@ fn what_only_looks_like_a_date_is_not_refused() {
     for cells in [&["20-45-77", "40-47-84"], &["10.15.17", "20.10.21"]] {
         assert_eq!(values(&infer(Options::new(), &column(cells)).unwrap()), cells);
     }
+    for odd in ["9999123123", "9999999999", "2026030425"] {
+        let loaded = load(with("timestamp_ms v;"), column(&["2026030410", odd]));
+        assert_refused(loaded, &["line 2", "a date and an hour"]);
+    }
     for (_, options, text) in near_and_far("1901010110", "1901000000") {
         let loaded = load(options.schema(&crate::schema("timestamp_ms v;")), &text).unwrap();
         assert!(values(&loaded)[0].starts_with("2030-03-29T"), "{loaded:.60}");

@@ -67,14 +67,21 @@ fn a_last_row_that_totals_the_others_is_ambiguous() {
             assert_eq!(count(run(options.last_row(Treatment::Skip))), records);
         }
     }
-    let footed = "id,n\na,1\nb,5\nTotal,6\nExported today,";
-    for options in [Options::new(), Options::new().last_row(Treatment::Skip)] {
-        assert_refused(infer(options, footed), &["line 4", "totals those above"]);
+    for footer in ["Exported today,", "Average,3"] {
+        let footed = format!("id,n\na,1\nb,5\nTotal,6\n{footer}");
+        for options in [Options::new(), Options::new().last_row(Treatment::Skip)] {
+            assert_refused(infer(options, &footed), &["line 4", "totals those above"]);
+        }
     }
     assert_refused(load(with("long id;"), "id,n\n1,2\nTotal,2"), &["line 3", "--last-row skip"]);
     let skipped = infer(Options::new().last_row(Treatment::Skip), "id,n\n1,2\nTotal,2");
     assert_eq!(skipped.unwrap(), r#"{"id":1,"n":2}"#);
-    for data in ["id,n,s\n1,10,a\n2,20,b\n3,30,", "firm,n\nShell,4\nBP,5\nTotal,6"] {
+    for data in [
+        "id,n,s\n1,10,a\n2,20,b\n3,30,",
+        "firm,n\nShell,4\nBP,5\nTotal,6",
+        "part,n,price\nbolt,1,2.5\nnut,1,3.5\n,2,9.1",
+        "film,n\nUp,1\nTotal Recall,1\nHeat,0",
+    ] {
         assert_eq!(count(infer(Options::new(), data)), 3, "{data}");
     }
 }
