@@ -103,7 +103,8 @@ impl Parser {
     ) -> Result<bool> {
         let layout = self.schema.layout();
         let ranking = layout.ranking(layout.root);
-        let attempts = if is_code(text) { &ranking.quoted } else { &ranking.untyped };
+        let is_union = matches!(layout[layout.root], Node::Union(_));
+        let attempts = if is_union && is_code(text) { &ranking.quoted } else { &ranking.untyped };
         let text_for = |attempt: &Attempt| {
             respell(match (&layout[attempt.node], layout.logical(attempt.node)) {
                 (_, Some(LogicalType::Decimal { .. } | LogicalType::BigDecimal))

@@ -44,7 +44,16 @@ pub(crate) fn integer(node: &Node, number: i128, out: &mut Encoder<'_>) -> bool 
 
 /// A spreadsheet saves 4006381333931 as `4.00638E+12`. The zeros that this stands for are made up,
 /// so no exact type may take them.
+#[inline]
 pub(super) fn refuse_cut(text: &str, is_json: bool) -> Result<()> {
+    match text.as_bytes() {
+        [.., b'+', _] | [.., b'+', _, _] | [.., b'+', _, _, _] => refuse_cut_closely(text, is_json),
+        _ => Ok(()),
+    }
+}
+
+#[cold]
+fn refuse_cut_closely(text: &str, is_json: bool) -> Result<()> {
     let Some((mantissa, exponent)) = text.split_once("E+").or_else(|| text.split_once("e+")) else {
         return Ok(());
     };

@@ -49,6 +49,7 @@ impl Rules {
     }
 
     /// `later` are the attempts that would follow.
+    #[inline]
     fn attempt(
         self,
         layout: &Layout,

@@ -91,6 +91,8 @@ pub(super) struct Cell {
     quick: Quick,
     /// The same for the other branch of an optional type, and that branch's encoded index.
     optional: Option<(Quick, u8)>,
+    /// Its type, if that is a date or a time whose ISO 8601 no date format can claim.
+    moment: Option<Moment>,
     /// How null is encoded, if it can be.
     null: Option<Vec<u8>>,
     parser: Parser,
@@ -139,6 +141,10 @@ impl Cell {
             optional: null
                 .filter(|_| branches.len() == 2)
                 .map(|null| (quick(&branches[1 - null]), encoded_index(1 - null)[0])),
+            moment: filled()
+                .next()
+                .filter(|_| filled().count() == 1 && options.date_formats.is_empty())
+                .and_then(|only| Moment::of(LogicalType::of(only)?)),
             null: null.map(|index| if is_union { encoded_index(index) } else { Vec::new() }),
             parser,
             json: filled().any(is_nested).then(|| (json, filled().all(is_nested))),
@@ -162,19 +168,23 @@ impl Cell {
         out: &mut Vec<u8>,
     ) -> Option<()> {
         match self.quick {
-            Quick::Other => self.write_optional((cell, is_quoted), spelling, column, out),
+            Quick::Other => self.write_other(cell, is_quoted, spelling, column, out),
             quick => quick.write(cell, column, out),
         }
     }
 
     #[inline(never)]
-    fn write_optional(
+    fn write_other(
         &self,
-        (cell, is_quoted): (&[u8], bool),
+        cell: &[u8],
+        is_quoted: bool,
         spelling: &Spelling,
         column: &mut Column,
         out: &mut Vec<u8>,
     ) -> Option<()> {
+        if self.moment.is_some_and(|it| it.is_iso(cell)) && !spelling.is_null(cell) {
+            return self.parser.parse(str::from_utf8(cell).ok()?, out).ok();
+        }
         let ((quick, index), start) = (self.optional?, out.len());
         if spelling.is_null(cell) {
             // Of two branches, one is encoded as 0 and the other as 2.
@@ -305,25 +315,30 @@ fn quick(ty: &Type) -> Quick {
 impl Quick {
     #[inline(always)]
     fn write(self, cell: &[u8], column: &mut Column, out: &mut Vec<u8>) -> Option<()> {
-        let digits = || Digits::of(cell).filter(|it| column.style.knows_point(it.places));
-        let (written, number) = match (self, cell) {
-            (Self::Text, [b'!'..=b'~', .., b'!'..=b'~'] | [b'!'..=b'~']) => {
-                return encode_into(cell, out).ok();
-            }
-            (Self::Boolean, b"true" | b"false") => {
-                return encode_into(&(cell.len() == 4), out).ok();
-            }
+        let Column { style, sum, .. } = column;
+        let digits = || Digits::of(cell).filter(|it| style.knows_point(it.places));
+        let written = match (self, cell) {
+            (Self::Text, [b'!'..=b'~', .., b'!'..=b'~'] | [b'!'..=b'~']) => encode_into(cell, out),
+            (Self::Boolean, b"true" | b"false") => encode_into(&(cell.len() == 4), out),
             (Self::Long, _) => {
-                Digits::of(cell)?.long().map(|it| (encode_into(&it, out), it as f64))?
+                encode_into(&Digits::whole(cell).inspect(|&it| *sum += it as f64)?, out)
             }
-            (Self::Int, _) => i32::try_from(Digits::of(cell)?.long()?)
-                .ok()
-                .map(|it| (encode_into(&it, out), it.into()))?,
-            (Self::Float, _) => digits()?.float().map(|it| (encode_into(&it, out), it.into()))?,
-            (Self::Double, _) => digits()?.double().map(|it| (encode_into(&it, out), it))?,
+            (Self::Int, _) => {
+                let number = i32::try_from(Digits::whole(cell)?).ok()?;
+                *sum += f64::from(number);
+                encode_into(&number, out)
+            }
+            (Self::Float, _) => {
+                encode_into(&digits()?.float().inspect(|&it| *sum += f64::from(it))?, out)
+            }
+            (Self::Double, _) => {
+                let number =
+                    digits()?.double().or_else(|| str::from_utf8(cell).ok()?.parse().ok())?;
+                *sum += number;
+                encode_into(&number, out)
+            }
             _ => return None,
         };
-        column.sum += number;
         written.ok()
     }
 }

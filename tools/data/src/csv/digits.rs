@@ -25,6 +25,17 @@ impl Digits {
     /// Gives none for any other spelling.
     #[inline(always)]
     pub(super) fn of(text: &[u8]) -> Option<Self> {
+        Self::read::<true>(text)
+    }
+
+    /// The same as [`long`](Self::long), but quicker, since it looks for no point.
+    #[inline(always)]
+    pub(super) fn whole(text: &[u8]) -> Option<i64> {
+        Self::read::<false>(text)?.long()
+    }
+
+    #[inline(always)]
+    fn read<const TAKES_POINT: bool>(text: &[u8]) -> Option<Self> {
         let (is_negative, text) = match text {
             [b'-', rest @ ..] => (true, rest),
             _ => (false, text),
@@ -34,7 +45,7 @@ impl Digits {
             let digit = u64::from(byte).wrapping_sub(b'0'.into());
             if digit < 10 {
                 value = value.wrapping_mul(10).wrapping_add(digit);
-            } else if byte == b'.' && places == 0 && index > 0 {
+            } else if TAKES_POINT && byte == b'.' && places == 0 && index > 0 {
                 places = Some(text.len() - 1 - index).filter(|&after| after > 0)?;
             } else {
                 return None;

@@ -268,8 +268,14 @@ impl Head {
 
     /// A row with more cells than usual may have a delimiter within a value, which pushed an empty
     /// last cell out. Only where none `may_end_empty` are its empty cells sure to be padding.
-    #[inline]
+    #[inline(always)]
     pub(super) fn check(&self, row: &Row<'_, '_>, may_end_empty: bool) -> Result<(), String> {
+        let is_usual = row.width() == self.width && row.text.is_ok() && self.encoding.is_none();
+        if is_usual { Ok(()) } else { self.check_closely(row, may_end_empty) }
+    }
+
+    #[inline(never)]
+    fn check_closely(&self, row: &Row<'_, '_>, may_end_empty: bool) -> Result<(), String> {
         let (cells, width) = (row.width(), self.width);
         let text = row.text?;
         if let Some(encoding) = self.encoding

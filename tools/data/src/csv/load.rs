@@ -197,7 +197,7 @@ impl<'a, 'r, T, W: Write> Load<'a, 'r, T, W> {
         report.passed_over += done.passed_over;
         report.records += write_blocks(self.file, done)?;
         self.sums.iter_mut().zip(&done.columns).for_each(|(sum, column)| *sum += column.sum);
-        for (before, place) in done.last_rows.iter().flatten() {
+        for (before, place) in done.last_rows.iter().filter(|(_, place)| !place.is_empty()) {
             let row = LastRow { line: line + before, raw: text[place.clone()].into() };
             self.last_rows = [self.last_rows[1].take(), Some(row)];
         }

@@ -96,7 +96,7 @@ impl Moment {
 
     /// Whether the text has the usual shape of ISO 8601 for this kind.
     #[inline]
-    fn is_iso(self, text: &[u8]) -> bool {
+    pub(super) fn is_iso(self, text: &[u8]) -> bool {
         let is_time = |rest: &[u8]| rest.iter().all(|byte| matches!(byte, b'0'..=b':' | b'.'));
         let [_, _, _, _, b'-', _, _, b'-', _, _, rest @ ..] = text else { return false };
         match (self, rest) {

@@ -31,9 +31,10 @@ pub(super) struct Plan {
 }
 
 #[repr(u8)] // A plain tag is quicker to match than a niche.
+#[expect(clippy::large_enum_variant, reason = "a box would cost a load for every cell")]
 enum Step {
     /// With the type as a message names it.
-    Column(usize, Box<Cell>, String),
+    Column(usize, Cell, String),
     Default(Vec<u8>),
 }
 
@@ -51,7 +52,8 @@ pub(super) struct Converted {
     /// For each field.
     pub(super) columns: Vec<Column>,
     /// For the last two rows that have anything in them, the lines before it and its place in the text.
-    pub(super) last_rows: [Option<(u64, Range<usize>)>; 2],
+    /// With fewer such rows, a place is empty.
+    pub(super) last_rows: [(u64, Range<usize>); 2],
 }
 
 impl Converted {
@@ -145,7 +147,7 @@ impl Plan {
                 (Some(column), _) => {
                     steps.push(Step::Column(
                         column,
-                        Cell::new(&field.ty, model, options).into(),
+                        Cell::new(&field.ty, model, options),
                         describe(&field.ty, model),
                     ));
                 }
@@ -230,6 +232,7 @@ impl Plan {
             ..Converted::default()
         };
         let (mut rows, mut records, mut block_start) = (Rows::new(text, self.head.syntax), 0, 0);
+        let mut last_rows = done.last_rows.clone();
         while let Some(row) = rows.next() {
             let start = done.bytes.len();
             let is_record = if row.is_empty() {
@@ -238,7 +241,7 @@ impl Plan {
                 Ok(false)
             } else {
                 let this = (row.lines_before, row.start..row.start + row.raw.len());
-                done.last_rows = [done.last_rows[1].take(), Some(this)];
+                last_rows = [last_rows[1].clone(), this];
                 self.record(&row, waits, &mut done).map(|()| true)
             };
             match is_record {
@@ -258,7 +261,7 @@ impl Plan {
             }
         }
         done.blocks.extend((records > 0).then_some((records, done.bytes.len())));
-        (done, rows.lines)
+        (Converted { last_rows, ..done }, rows.lines)
     }
 
     #[cold]
@@ -297,29 +300,23 @@ impl Plan {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn record(&self, row: &Row<'_, '_>, waits: bool, done: &mut Converted) -> Result<(), String> {
         self.head.check(row, self.may_end_empty)?;
         let out = &mut done.bytes;
         for (step, column) in self.steps.iter().zip(&mut done.columns) {
             match step {
                 Step::Column(index, cell, expected) => {
-                    let is_written = match row.bare_cell(*index) {
-                        Some(text) => cell.write_plain(text, &self.spelling, column, out).is_some(),
-                        None => false,
-                    };
-                    if !is_written {
-                        match self.write_cell(row, *index, cell, column, out) {
-                            Ok(()) => {}
-                            Err(Fault::Unsettled(_)) if waits => {}
-                            Err(fault) => {
-                                return Err(self.explain(
-                                    *index,
-                                    &row.cell(*index),
-                                    expected,
-                                    fault,
-                                ));
-                            }
+                    if let Some(text) = row.bare_cell(*index)
+                        && cell.write_plain(text, &self.spelling, column, out).is_some()
+                    {
+                        continue;
+                    }
+                    match self.write_cell(row, *index, cell, column, out) {
+                        Ok(()) => {}
+                        Err(Fault::Unsettled(_)) if waits => {}
+                        Err(fault) => {
+                            return Err(self.explain(*index, &row.cell(*index), expected, fault));
                         }
                     }
                 }
@@ -338,7 +335,14 @@ impl Plan {
         column: &mut Column,
         out: &mut Vec<u8>,
     ) -> Result<(), Fault> {
-        cell.write((&row.cell(index), row.is_quoted(index)), &self.spelling, column, out)
+        let (text, is_quoted) = (row.cell(index), row.is_quoted(index));
+        let had_escapes = row.bare_cell(index).is_none();
+        if had_escapes
+            && cell.write_plain((text.as_bytes(), is_quoted), &self.spelling, column, out).is_some()
+        {
+            return Ok(());
+        }
+        cell.write((&text, is_quoted), &self.spelling, column, out)
     }
 
     #[cold]
@@ -360,7 +364,7 @@ impl Plan {
 /// The column and the type of each field that has a column.
 fn columns(steps: &[Step]) -> impl Iterator<Item = (usize, &Cell)> {
     steps.iter().filter_map(|step| match step {
-        Step::Column(column, cell, _) => Some((*column, &**cell)),
+        Step::Column(column, cell, _) => Some((*column, cell)),
         Step::Default(_) => None,
     })
 }

@@ -212,8 +212,7 @@ impl<'a> Row<'a, '_> {
     /// Whether all its cells are empty, as on a blank line.
     #[inline]
     pub(super) fn is_empty(&self) -> bool {
-        let has_start =
-            |first: &u8| first.is_ascii_alphanumeric() && self.spans[0].end > self.start;
+        let has_start = |first: &u8| matches!(first, b'0'..=b'z') && self.spans[0].end > self.start;
         !self.raw.first().is_some_and(has_start) && self.is_empty_from(0)
     }
 
