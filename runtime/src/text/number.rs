@@ -46,6 +46,7 @@ pub(crate) fn integer(node: &Node, number: i128, out: &mut Encoder<'_>) -> bool 
 /// so no exact type may take them.
 #[inline]
 pub(super) fn refuse_cut(text: &str, is_json: bool) -> Result<()> {
+    // No exponent that a spreadsheet writes is longer.
     match text.as_bytes() {
         [.., b'+', _] | [.., b'+', _, _] | [.., b'+', _, _, _] => refuse_cut_closely(text, is_json),
         _ => Ok(()),

@@ -162,8 +162,7 @@ fn since_1970(text: &str, unit: i64, style: &mut Style) -> Result<Option<i128>, 
         return Ok(None);
     };
     let is_known = style.nanos_in_unit.is_some();
-    let slips = slips_as_date_and_hour(number);
-    if slips == 0 && !is_known {
+    if !is_known && may_be_date_and_hour(number) {
         return Err(Fault::Unsettled(Question::IsCounted));
     }
     let lost = || Fault::because("it has digits finer than the type's unit");
@@ -176,21 +175,29 @@ fn since_1970(text: &str, unit: i64, style: &mut Style) -> Result<Option<i128>, 
     if scaled % divisor != 0 {
         return Err(lost());
     }
-    // A typing error, or nines that stand for "never", prove nothing about the other cells.
-    if is_known || (slips > 1 && number / 1_000_000 != 9999) {
+    if is_known || !is_placeholder(whole) {
         style.learn(Style { nanos_in_unit: Some(nanos_in_unit), ..Style::default() })?;
     }
     Ok(Some(scaled / divisor))
 }
 
-/// How many parts of a number are out of range if it is read as `2026030410`.
-fn slips_as_date_and_hour(number: i64) -> usize {
-    if number >= 10_000_000_000 {
-        return 4;
-    }
-    let parts = [number / 1_000_000, number / 10_000 % 100, number / 100 % 100, number % 100];
-    let ranges = [1900..=2099, 1..=12, 1..=31, 0..=24];
-    parts.into_iter().zip(ranges).filter(|(part, range)| !range.contains(part)).count()
+/// Whether it reads as `2026030410` does, with one typing error at most.
+fn may_be_date_and_hour(number: i64) -> bool {
+    let parts = [number / 10_000 % 100, number / 100 % 100, number % 100];
+    let fitting = parts
+        .into_iter()
+        .zip([1..=12, 1..=31, 0..=24])
+        .filter(|(part, range)| range.contains(part));
+    (1900..2100).contains(&(number / 1_000_000)) && fitting.count() >= 2
+}
+
+/// Whether ten digits may stand for "unknown" or "never", and so prove nothing about other cells.
+fn is_placeholder(digits: &str) -> bool {
+    let is_one_digit = |part: &str| part.trim_start_matches(&part[..1]).is_empty();
+    let has_year = digits.starts_with("19") || digits.starts_with("20");
+    digits.len() == 10
+        && (digits.starts_with("9999")
+            || is_one_digit(if has_year { &digits[4..] } else { digits }))
 }
 
 /// Takes a run of digits or of letters off the front.

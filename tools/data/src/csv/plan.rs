@@ -31,7 +31,6 @@ pub(super) struct Plan {
 }
 
 #[repr(u8)] // A plain tag is quicker to match than a niche.
-#[expect(clippy::large_enum_variant, reason = "a box would cost a load for every cell")]
 enum Step {
     /// With the type as a message names it.
     Column(usize, Cell, String),

@@ -18,7 +18,7 @@ pub(super) const TOTAL_ABOVE_FOOTER: &str =
 pub(super) enum Total {
     No,
     Maybe,
-    /// It has both a sum and a label that can be nothing else.
+    /// It has a label and a sum, which are no coincidence.
     Surely,
 }
 
@@ -70,8 +70,9 @@ impl LastRow {
         let is_unlikely = others >= 4 && others * matching as u64 >= 6;
         match () {
             () if matching > 0 && cells.iter().any(|cell| is_bare_label(cell)) => Total::Surely,
+            () if matching > 0 && has_label && others >= 3 => Total::Surely,
             () if has_label && (matching > 0 || (0..cells.len()).any(is_odd)) => Total::Maybe,
-            () if may_have_label && sums_up && others >= 2 => Total::Maybe,
+            () if may_have_label && (sums_up || matching >= 2) && others >= 2 => Total::Maybe,
             () if is_unlikely && matching == numbers.len() => Total::Maybe,
             () => Total::No,
         }

@@ -92,7 +92,7 @@ fn a_second_spelling_is_refused_or_makes_the_column_text() {
             );
         }
     }
-    let units = column(&["1767225600", "1767225600000"]);
+    let units = column(&["1772111010", "1767225600000"]);
     assert_refused(load(with("timestamp_ms v;"), units), &["line 3", "another unit"]);
 }
 
@@ -181,11 +181,11 @@ fn what_only_looks_like_a_date_is_not_refused() {
     for cells in [&["20-45-77", "40-47-84"], &["10.15.17", "20.10.21"]] {
         assert_eq!(values(&infer(Options::new(), &column(cells)).unwrap()), cells);
     }
-    for odd in ["9999123123", "9999999999", "2026030425"] {
+    for odd in ["9999123123", "9999999999", "2026030425", "2026000000", "8888888888"] {
         let loaded = load(with("timestamp_ms v;"), column(&["2026030410", odd]));
         assert_refused(loaded, &["line 2", "a date and an hour"]);
     }
-    for (_, options, text) in near_and_far("1901010110", "1901000000") {
+    for (_, options, text) in near_and_far("1901010110", "1901770000") {
         let loaded = load(options.schema(&crate::schema("timestamp_ms v;")), &text).unwrap();
         assert!(values(&loaded)[0].starts_with("2030-03-29T"), "{loaded:.60}");
     }

@@ -73,6 +73,12 @@ fn a_last_row_that_totals_the_others_is_ambiguous() {
             assert_refused(infer(options, &footed), &["line 4", "totals those above"]);
         }
     }
+    for (text, place) in [
+        ("k,n\na,10\nb,20\nc,35\nTotal sales,65\nPrinted,", "line 5"),
+        ("k,n,sum,margin\na,10,100,0.2\nb,20,250,0.4\n,30,350,0.9", "line 4"),
+    ] {
+        assert_refused(infer(Options::new(), text), &[place, "--last-row"]);
+    }
     assert_refused(load(with("long id;"), "id,n\n1,2\nTotal,2"), &["line 3", "--last-row skip"]);
     let skipped = infer(Options::new().last_row(Treatment::Skip), "id,n\n1,2\nTotal,2");
     assert_eq!(skipped.unwrap(), r#"{"id":1,"n":2}"#);
