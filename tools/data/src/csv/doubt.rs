@@ -54,7 +54,7 @@ pub(super) fn check_header(head: &Head, spelling: &Spelling) -> Result<()> {
         };
         let cells =
             (0..head.width).filter(holds_values).filter_map(|column| first.cells.get(column));
-        let mut filled = cells.filter(|cell| !cell.is_empty()).peekable();
+        let mut filled = cells.filter(|cell| !["", "-"].contains(&cell.as_str())).peekable();
         if filled.peek().is_some() && filled.all(|cell| is_unit(cell)) {
             let cause =
                 "this row may give the columns' units; delete it, or set --header-line to load it";

@@ -132,7 +132,7 @@ fn sparks_backslashes_and_gzip_are_read() {
 
 #[test]
 fn units_under_the_header_and_days_as_numbers_are_not_taken_in_silence() {
-    assert_refused(infer(Options::new(), "id,price,mass\n,$,(kg)\n1,2.5,3"), &["line 2", "units"]);
+    assert_refused(infer(Options::new(), "id,price,mass\n-,$,(kg)\n1,2.5,3"), &["line 2", "units"]);
     assert_eq!(count(infer(Options::new(), "id,mass\n1,kg\n2,3")), 2);
     let notes = Options::new().infer("R", &b"id,Due date\n1,46085"[..]).unwrap().notes;
     assert_refused(Err(notes.concat()), &["Due_date", "spreadsheet's days"]);
